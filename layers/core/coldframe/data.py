@@ -1,0 +1,59 @@
+"""The base of all typed data: snake_case in Python, camelCase in JSON."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+_PROBLEMS_SHOWN = 5
+
+
+class Data(BaseModel):
+    """Data that is stored or sent out. Unknown fields are ignored, so that an older process reads newer data."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
+    def to_dict(self) -> Json:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Input(Data):
+    """Data that a person or a model wrote. An unknown field is more likely a typo than news, and is refused."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Page(Data, Generic[T]):
+    items: list[T]
+    next: str | None = None
+    """Pass this as `cursor` for the next page."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def explain(errors: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's validation errors as one line that names each field, and echoes no value."""
+    problems = [
+        f"{'.'.join(map(str, error['loc']))}: ".removeprefix(": ")
+        + error["msg"].removeprefix("Value error, ")
+        for error in errors
+    ]
+    rest = len(problems) - _PROBLEMS_SHOWN
+    return "; ".join(problems[:_PROBLEMS_SHOWN]) + (f"; and {rest} more" if rest > 0 else "")

@@ -1,0 +1,132 @@
+"""One neutral type for every chat model. A provider's habits end in this package."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from coldframe.data import Data, Json
+from coldframe.errors import ColdframeError
+
+Channel = Literal["text", "reasoning", "raw"]
+"""`text` is the answer as people read it. `raw` is the same with its markers left in, in marker mode only."""
+
+OnDelta = Callable[[Channel, str], None]
+
+
+class ToolCall(Data):
+    id: str
+    """What the provider calls it. Never empty, and unique within its reply."""
+    name: str
+    arguments: str
+    """JSON text, as the model wrote it: it may not parse."""
+    problem: str | None = None
+    """Why this call must not run (it was cut off, or its marker is malformed), in words for the model."""
+    ref: str | None = None
+    """The name that the model gave its marker."""
+    state: Json | None = None
+    """Opaque to all but the dialect that made it, which sends it back."""
+
+
+class Usage(Data):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class UserMessage:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantMessage:
+    text: str
+    calls: Sequence[ToolCall] = ()
+    reasoning: str = ""
+    raw: str = ""
+    state: Json | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolMessage:
+    call: ToolCall
+    content: str
+    ok: bool = True
+
+
+Message = UserMessage | AssistantMessage | ToolMessage
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass(frozen=True, slots=True)
+class ChatRequest:
+    system: str
+    messages: Sequence[Message]
+    """Starts with a user's message, and holds each call's result. Two of one role may follow each other."""
+    tools: Sequence[ToolSpec] = ()
+    client_markers: bool = False
+    """A marker that names none of `tools` is the client's own, and is no call."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What a finished answer holds beside its deltas."""
+
+    calls: Sequence[ToolCall] = ()
+    state: Json | None = None
+    """Opaque reasoning state, to be stored and sent back with this answer."""
+    usage: Usage | None = None
+    cut_off: bool = False
+    """The model ran out of output tokens."""
+
+
+Failure = Literal["unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"]
+
+
+class ModelError(ColdframeError):
+    """The model gave no whole answer. The text says why in plain words, and never holds a key."""
+
+    def __init__(self, failure: Failure, text: str) -> None:
+        super().__init__(text)
+        self.failure: Failure = failure
+
+
+class Abort:
+    """Lets one thread hang up on a model that another thread is waiting for."""
+
+    def __init__(self) -> None:
+        self._set = threading.Event()
+        self._lock = threading.Lock()
+        self._hang_up: Callable[[], None] | None = None
+
+    def set(self) -> None:
+        with self._lock:
+            self._set.set()
+            if self._hang_up:
+                self._hang_up()
+
+    def wait(self, seconds: float = 0) -> bool:
+        """Sleep for at most `seconds`, and say whether the answer is no longer wanted."""
+        return self._set.wait(seconds)
+
+    def on_set(self, hang_up: Callable[[], None] | None) -> None:
+        """Say how to close the connection that is open now; None once it is back in its pool."""
+        with self._lock:
+            self._hang_up = hang_up
+            if hang_up and self._set.is_set():
+                hang_up()
+
+
+class ChatModel(Protocol):
+    def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
+        """Stream one answer into `on_delta`, as text that encodes to UTF-8. Raises `ModelError`.
+
+        Blocks until the answer is whole. If `abort` is set or `on_delta` raises, the connection is closed.
+        """

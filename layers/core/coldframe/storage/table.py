@@ -1,0 +1,60 @@
+"""Typed values in one group of records, and the one read-change-write loop."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from coldframe.data import Data
+from coldframe.errors import Conflict
+from coldframe.storage.ports import Record, Records
+
+T = TypeVar("T", bound=Data)
+
+
+class Table(Generic[T]):
+    def __init__(self, records: Records, group: str, model: type[T]) -> None:
+        self._records = records
+        self._group = group
+        self._model = model
+
+    def get(self, key: str) -> T | None:
+        record = self._records.get(self._group, key)
+        return self._parse(record) if record else None
+
+    def add(self, key: str, value: T) -> None:
+        """Raises `Conflict` if the key is taken."""
+        self._records.put(Record(self._group, key, value.to_json()), expect=None)
+
+    def put(self, key: str, value: T) -> None:
+        self.update(key, lambda _: value)
+
+    def update(self, key: str, change: Callable[[T | None], T]) -> T:
+        """Store what `change` makes of the current value. It runs again if another writer got in between."""
+        while True:
+            record = self._records.get(self._group, key)
+            value = change(self._parse(record) if record else None)
+            text = value.to_json()
+            # A lost race means that another writer made progress, so this loop needs no bound.
+            with suppress(Conflict):
+                if not record or record.value != text:
+                    self._records.put(Record(self._group, key, text), expect=record and record.version)
+                return value
+
+    def delete(self, key: str) -> None:
+        while record := self._records.get(self._group, key):
+            with suppress(Conflict):
+                return self._records.delete(record)
+        return None
+
+    def clear(self, prefix: str = "") -> None:
+        for record in self._records.list(self._group, prefix=prefix):
+            self.delete(record.key)
+
+    def list(
+        self, *, prefix: str = "", after: str | None = None, limit: int | None = None, reverse: bool = False
+    ) -> list[T]:
+        found = self._records.list(self._group, prefix=prefix, after=after, limit=limit, reverse=reverse)
+        return [self._parse(record) for record in found]
+
+    def _parse(self, record: Record) -> T:
+        return self._model.model_validate_json(record.value)
