@@ -1,0 +1,84 @@
+"""Blobs in S3. The role needs `s3:ListBucket`, or a missing key is reported as a refusal."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from botocore.exceptions import ClientError
+
+from coldframe.errors import Conflict, Unavailable
+from coldframe.storage import rules
+from coldframe.storage.aws_errors import code_of, reaching
+from coldframe.storage.ports import Blob
+
+if TYPE_CHECKING:
+    from mypy_boto3_s3 import S3Client
+
+_RACE_TRIES = 6
+
+
+class S3Blobs:
+    def __init__(self, client: "S3Client", bucket: str, root: str) -> None:
+        self._client = client
+        self._bucket = bucket
+        self._root = root
+
+    def put(self, key: str, data: bytes) -> None:
+        rules.check_blob_key(key)
+        with reaching("S3"):
+            self._client.put_object(Bucket=self._bucket, Key=self._root + key, Body=data)
+
+    def put_if(self, key: str, data: bytes, *, expect: str | None) -> None:
+        rules.check_blob_key(key)
+        if self._put_if(key, data, {"IfNoneMatch": "*"} if expect is None else {"IfMatch": expect}):
+            return
+        # The SDK's second try fails against its own first, if only the answer was lost.
+        current = self.get(key)
+        if not current or current.data != data:
+            raise Conflict(rules.BLOB_CHANGED)
+
+    def get(self, key: str) -> Blob | None:
+        if not rules.is_blob_key(key):
+            return None
+        with reaching("S3"):
+            try:
+                answer = self._client.get_object(Bucket=self._bucket, Key=self._root + key)
+            except self._client.exceptions.NoSuchKey:
+                return None
+            return Blob(answer["Body"].read(), answer["ETag"])
+
+    def delete(self, key: str) -> None:
+        if rules.is_blob_key(key):
+            with reaching("S3"):
+                self._client.delete_object(Bucket=self._bucket, Key=self._root + key)
+
+    def signed_url(self, key: str, *, content_type: str, seconds: int) -> str:
+        rules.check_blob_key(key)
+        request = {"Bucket": self._bucket, "Key": self._root + key, "ResponseContentType": content_type}
+        with reaching("S3"):
+            return self._client.generate_presigned_url("get_object", request, ExpiresIn=seconds)
+
+    def list(self, prefix: str) -> list[str]:
+        if not rules.is_blob_prefix(prefix):
+            return []
+        pages = self._client.get_paginator("list_objects_v2")
+        with reaching("S3"):
+            return [
+                found["Key"].removeprefix(self._root)
+                for page in pages.paginate(Bucket=self._bucket, Prefix=self._root + prefix)
+                for found in page.get("Contents", [])
+            ]
+
+    def _put_if(self, key: str, data: bytes, condition: dict[str, Any]) -> bool:
+        with reaching("S3"):
+            for attempt in range(_RACE_TRIES):
+                try:
+                    self._client.put_object(Bucket=self._bucket, Key=self._root + key, Body=data, **condition)
+                    return True
+                except ClientError as error:
+                    if code_of(error) in ("PreconditionFailed", "NoSuchKey"):
+                        return False
+                    # A 409 says that another write overlapped ours, not that it won.
+                    if code_of(error) != "ConditionalRequestConflict":
+                        raise
+                time.sleep(0.02 * 2**attempt)
+        raise Unavailable("S3 is too busy with other writes to this file.")

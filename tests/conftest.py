@@ -1,0 +1,50 @@
+"""An environment that reaches nothing real, and fresh storage of either kind."""
+
+import os
+
+import pytest
+
+from coldframe.storage.embedded import open_embedded
+from tests.support.aws import DUMMY_ACCOUNT, run_emulator
+
+
+def pytest_configure():
+    """Runs before tests are imported, and their subprocesses inherit the result."""
+    for name in list(os.environ):
+        if name.upper().startswith(("AWS_", "COLDFRAME_", "OPENAI_")) or name.upper().endswith("_PROXY"):
+            del os.environ[name]
+    os.environ.update(
+        DUMMY_ACCOUNT,
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        BOTO_CONFIG=os.devnull,
+        # With no proxy variable at all, Python falls back on the system's settings on macOS and Windows.
+        NO_PROXY="*",
+        SAM_CLI_TELEMETRY="0",
+    )
+
+
+@pytest.fixture(scope="session")
+def emulator():
+    with run_emulator() as running:
+        yield running
+
+
+@pytest.fixture
+def aws(emulator):
+    return emulator.deploy()
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    return open_embedded(tmp_path / "data")
+
+
+@pytest.fixture(params=["embedded", "aws"])
+def storage(request):
+    if request.param == "aws":
+        return request.getfixturevalue("aws").storage
+    return request.getfixturevalue("embedded")
+
+
+pytest_plugins = ["tests.support.fixtures"]
