@@ -1,0 +1,77 @@
+# Needs Python 3.11 or newer, Node 20.19 or newer, and nothing else. Each step runs again only when its inputs
+# change. Pass options on with ARGS, as in `make run ARGS="--port 9000"`; choose a Python with PYTHON.
+
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+NPM := npm --prefix frontend --no-update-notifier
+PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 python)
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make lock" pyproject.toml
+NODE_RUNS_VITE := (([a, b]) => a > 22 || a == 22 && b >= 12 || a == 20 && b >= 19)(process.versions.node.split("."))
+
+RUNTIME := .venv/runtime.stamp
+TOOLS := .venv/tools.stamp
+PACKAGES := frontend/node_modules/.package-lock.json
+PAGE := layers/core/coldframe/web/static/index.html
+# Folders count too: deleting a file changes only its folder's date.
+PAGE_SOURCES := $(shell find frontend/* -name node_modules -prune -o -print)
+
+.PHONY: setup run test test-llama lint lock
+
+setup: $(RUNTIME) $(PAGE)
+
+run: setup
+	$(BIN)/coldframe serve $(ARGS)
+
+test: setup $(TOOLS)
+	$(NPM) test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-llama: setup $(TOOLS)
+	$(BIN)/pytest -m llama $(ARGS)
+
+lint: $(TOOLS) $(PACKAGES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+# Keeps each pin that still fits pyproject.toml. `make lock ARGS=--upgrade` moves them all.
+lock: | $(BIN)/uv
+	$(COMPILE) $(ARGS) --output-file requirements.txt
+	$(COMPILE) $(ARGS) --group dev --constraints requirements.txt --output-file requirements-dev.txt
+
+$(BIN)/pip:
+	@for python in $(PYTHONS); do \
+		if "$$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+			echo "$$python -m venv .venv"; exec "$$python" -m venv .venv; \
+		fi; \
+	done; \
+	echo "Coldframe needs Python 3.11 or newer, with its venv module (on Debian and Ubuntu: python3-venv)." >&2; \
+	echo "Found: $$($(firstword $(PYTHONS)) --version 2>/dev/null || echo none)." \
+		"Get one from https://www.python.org, or name yours: make PYTHON=/path/to/python" >&2; \
+	exit 1
+
+$(BIN)/uv: | $(BIN)/pip
+	$(PIP) uv
+
+$(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
+	$(PIP) --requirement requirements.txt --editable .
+	@touch $@
+
+$(TOOLS): requirements-dev.txt | $(RUNTIME)
+	$(PIP) --requirement requirements-dev.txt
+	@touch $@
+
+$(PACKAGES): frontend/package-lock.json
+	@command -v npm >/dev/null && node -e 'process.exit($(NODE_RUNS_VITE) ? 0 : 1)' 2>/dev/null || { \
+		echo "Coldframe needs npm, and Node 20.19, 22.12 or newer. Get both from https://nodejs.org." >&2; \
+		echo "Found: Node $$(node --version 2>/dev/null || echo none), npm $$(npm --version 2>/dev/null || echo none)." >&2; \
+		exit 1; }
+	$(NPM) ci --include=dev --no-audit --no-fund
+	@touch $@
+
+$(PAGE): $(PACKAGES) $(PAGE_SOURCES)
+	$(NPM) run build
