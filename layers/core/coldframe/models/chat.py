@@ -87,7 +87,9 @@ class Reply:
     """The model ran out of output tokens."""
 
 
-Failure = Literal["unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"]
+Failure = Literal[
+    "unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"
+]
 
 
 class ModelError(ColdframeError):
@@ -96,6 +98,13 @@ class ModelError(ColdframeError):
     def __init__(self, failure: Failure, text: str) -> None:
         super().__init__(text)
         self.failure: Failure = failure
+
+
+class Aborted(ModelError):
+    """`Abort.set` ended the answer."""
+
+    def __init__(self) -> None:
+        super().__init__("broken", "The answer was stopped.")
 
 
 class Abort:
@@ -111,6 +120,9 @@ class Abort:
             self._set.set()
             if self._hang_up:
                 self._hang_up()
+
+    def is_set(self) -> bool:
+        return self._set.is_set()
 
     def wait(self, seconds: float = 0) -> bool:
         """Sleep for at most `seconds`, and say whether the answer is no longer wanted."""

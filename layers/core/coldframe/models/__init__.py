@@ -1,0 +1,1 @@
+"""Chat models: one neutral type (`chat`), three dialects behind it, and the catalog of configured models."""

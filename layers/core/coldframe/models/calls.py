@@ -1,0 +1,93 @@
+"""From the pieces of a streamed call's arguments to the calls that the model meant."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from coldframe.data import Json
+from coldframe.models.chat import ModelError, ToolCall
+from coldframe.models.history import claim_id
+from coldframe.models.loose_json import parse
+from coldframe.models.unicode import mend
+
+MAX_CALLS = 1000
+CUT_OFF = (
+    "This call was not run: you ran out of output tokens before its arguments were finished. "
+    "Do the work in several smaller calls."
+)
+_NAMELESS = "This call was not run: it names no tool."
+_EMPTY = ("", "{}", "null")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A call that is still arriving."""
+
+    id: str = ""
+    name: str = ""
+    pieces: list[str] = field(default_factory=list)
+    state: Json | None = None
+
+    def is_whole(self) -> bool:
+        return bool(self.pieces) and self.pieces[-1].rstrip().endswith("}") and is_object(self.texts()[-1])
+
+    def texts(self) -> list[str]:
+        """The arguments. There are several where a server ran the calls of one tool together."""
+        joined = "".join(self.pieces).strip()
+        value = parse(joined)
+        if isinstance(value, str) and (is_object(value) or not value):  # Encoded twice.
+            return [value]
+        if value is not None or not joined:
+            return [joined]
+        *earlier, last = self.pieces
+        each_repeats_the_last = all(b.startswith(a) for a, b in pairwise(self.pieces))
+        if earlier and (each_repeats_the_last or (is_object(last) and last.startswith("".join(earlier)))):
+            return [last]
+        return _split(joined)
+
+
+def is_object(text: str) -> bool:
+    return isinstance(parse(text), dict)
+
+
+def check_count(calls: int) -> None:
+    if calls > MAX_CALLS:
+        raise ModelError("broken", f"The model made over {MAX_CALLS} calls in one answer, and was stopped.")
+
+
+def finish(drafts: Sequence[Draft], *, cut_off: bool) -> list[ToolCall]:
+    calls: list[ToolCall] = []
+    taken: set[str] = set()
+    drafts = [draft for draft in drafts if draft.name or draft.pieces]
+    for draft in drafts:
+        for position, text in enumerate(draft.texts()):
+            empty = text in _EMPTY
+            # No arguments yet looks just like none at all, so the last call gets no benefit of the doubt.
+            unfinished = cut_off and (draft is drafts[-1] if empty else not is_object(text))
+            call = ToolCall(
+                id=claim_id(mend(draft.id), taken),
+                name=mend(draft.name).strip(),
+                arguments="{}" if empty else mend(text),
+                problem=CUT_OFF if unfinished else None if draft.name else _NAMELESS,
+                state=None if position else draft.state,
+            )
+            calls.append(call)
+    check_count(len(calls))
+    return calls
+
+
+def _split(joined: str) -> list[str]:
+    """Objects written end to end, without those that are only a placeholder or the one before sent again."""
+    texts: list[str] = []
+    rest, before = joined, None
+    while rest.startswith(("{", "null")) and len(texts) <= MAX_CALLS:
+        try:
+            value, end = _DECODER.raw_decode(rest)
+        except (ValueError, RecursionError):
+            return [*texts, rest]
+        if value and value != before:
+            texts.append(rest[:end])
+        rest, before = rest[end:].lstrip(), value
+    return [joined] if rest else texts or ["{}"]

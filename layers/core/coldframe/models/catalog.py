@@ -1,0 +1,176 @@
+"""The models that a deployment can use. They are one record, so a change reaches every process at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from types import MappingProxyType
+
+from pydantic import ConfigDict, Field
+
+from coldframe.data import Data
+from coldframe.errors import Invalid, NotFound, TooLarge
+from coldframe.ids import new_id
+from coldframe.models.chat import Abort, Aborted, ChatModel, ChatRequest, ModelError, ToolSpec, UserMessage
+from coldframe.models.config import Check, ModelConfig, ModelInfo
+from coldframe.models.connect import connect
+from coldframe.storage.ports import Records
+from coldframe.storage.table import Table
+
+__all__ = ["ENVIRONMENT", "Check", "Chosen", "ModelCatalog", "ModelConfig", "ModelInfo"]
+
+ENVIRONMENT = "environment"
+"""The id of the model that the COLDFRAME_MODEL variables describe."""
+MAX_MODELS = 50
+
+_KEY = "catalog"
+_CHECK_SECONDS = 25
+"""CloudFront gives up on a silent request after 30."""
+_CHECK = ChatRequest(
+    system="This is a connection test. Use no tool.",
+    messages=[UserMessage("Say OK.")],
+    # A server that cannot call tools says so only when it is offered one.
+    tools=[ToolSpec("ping", "Does nothing.", {"type": "object", "properties": {}})],
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    id: str
+    name: str
+    chat: ChatModel
+    context_tokens: int
+    scripted: bool = False
+
+
+class _StoredConfig(ModelConfig):
+    model_config = ConfigDict(extra="ignore")
+
+
+class _Stored(Data):
+    models: dict[str, _StoredConfig] = Field(default_factory=dict)
+    default: str | None = None
+    """Set only when an administrator has picked one."""
+
+
+class ModelCatalog:
+    def __init__(
+        self,
+        records: Records,
+        *,
+        environment: ModelConfig | None,
+        builtin: Mapping[str, Chosen] = MappingProxyType({}),
+        stall_seconds: float = 120,
+    ) -> None:
+        self._table = Table(records, "models", _Stored)
+        self._environment = {ENVIRONMENT: environment} if environment else {}
+        self._builtin = builtin
+        self._stall_seconds = stall_seconds
+        self._connect = lru_cache(MAX_MODELS + 1)(partial(connect, stall_seconds=stall_seconds))
+
+    def choose(self, id: str | None) -> Chosen | None:
+        """The model with this id, or else the default. None if there is no model at all."""
+        if id and id in self._builtin:
+            return self._builtin[id]
+        stored = self._read()
+        models = self._all(stored)
+        if id not in models:
+            id = self._default(stored)
+        if id is None:
+            return None
+        config = models[id]
+        return Chosen(id, config.label, self._connect(config), config.context_tokens)
+
+    def add(self, config: ModelConfig) -> ModelInfo:
+        id = new_id()
+
+        def add(stored: _Stored) -> None:
+            if len(stored.models) >= MAX_MODELS:
+                raise TooLarge(f"There are {MAX_MODELS} models already. Remove one first.")
+            stored.models[id] = _StoredConfig(**dict(config))
+
+        return self._info(id, self._change(add))
+
+    def replace(self, id: str, config: ModelConfig) -> ModelInfo:
+        def replace(stored: _Stored) -> None:
+            self._require_editable(id, stored)
+            stored.models[id] = _StoredConfig(**dict(_with_key_of(stored.models[id], config)))
+
+        return self._info(id, self._change(replace))
+
+    def remove(self, id: str) -> None:
+        def remove(stored: _Stored) -> None:
+            self._require_editable(id, stored)
+            del stored.models[id]
+
+        self._change(remove)
+
+    def set_default(self, id: str) -> None:
+        def set_default(stored: _Stored) -> None:
+            self._find(id, stored)
+            stored.default = id
+
+        self._change(set_default)
+
+    def check(self, config: ModelConfig, id: str | None = None) -> Check:
+        """Try a configuration without storing it. `id` names the model whose key it may borrow."""
+        if id is not None:
+            config = _with_key_of(self._find(id, self._read()), config)
+        chat = connect(config, stall_seconds=min(self._stall_seconds, _CHECK_SECONDS), retries=0)
+        abort = Abort()
+        try:
+            # The first token is proof enough, and the rest would cost time and money.
+            chat.answer(_CHECK, lambda _channel, _text: abort.set(), abort)
+        except Aborted:
+            pass
+        except ModelError as error:
+            return Check(ok=False, detail=str(error))
+        return Check(ok=True, detail=f"{config.label} answered.")
+
+    def list(self) -> list[ModelInfo]:
+        stored = self._read()
+        return [self._info(id, stored) for id in self._all(stored)]
+
+    def _read(self) -> _Stored:
+        return self._table.get(_KEY) or _Stored()
+
+    def _change(self, edit: Callable[[_Stored], None]) -> _Stored:
+        def change(stored: _Stored | None) -> _Stored:
+            edit(stored := stored or _Stored())
+            return stored
+
+        return self._table.update(_KEY, change)
+
+    def _all(self, stored: _Stored) -> dict[str, ModelConfig]:
+        return {**self._environment, **stored.models}
+
+    def _default(self, stored: _Stored) -> str | None:
+        models = self._all(stored)
+        return stored.default if stored.default in models else next(iter(models), None)
+
+    def _find(self, id: str, stored: _Stored) -> ModelConfig:
+        if config := self._all(stored).get(id):
+            return config
+        raise NotFound("There is no such model. It may have been removed.")
+
+    def _require_editable(self, id: str, stored: _Stored) -> None:
+        self._find(id, stored)
+        if id == ENVIRONMENT:
+            raise Invalid("This model is set by the server's COLDFRAME_MODEL variables. Change it there.")
+
+    def _info(self, id: str, stored: _Stored) -> ModelInfo:
+        config = self._find(id, stored)
+        return ModelInfo(
+            **config.model_dump(exclude={"key", "name"}),
+            id=id,
+            name=config.label,
+            has_key=bool(config.key),
+            is_default=id == self._default(stored),
+            from_environment=id == ENVIRONMENT,
+        )
+
+
+def _with_key_of(old: ModelConfig, new: ModelConfig) -> ModelConfig:
+    """A key stays with its server. If it followed the URL, editing the URL would be a way to read it."""
+    if new.key is None and new.origin == old.origin:
+        return new.model_copy(update={"key": old.key})
+    return new

@@ -1,0 +1,135 @@
+"""Reads a Chat Completions stream."""
+
+from collections.abc import Collection, Iterator
+
+from coldframe.data import Json
+from coldframe.models.attempt import Attempt
+from coldframe.models.calls import finish
+from coldframe.models.chat import Aborted, ModelError, Reply, Usage
+from coldframe.models.completions.fragments import Fragments
+from coldframe.models.completions.reasoning import Reasoning
+from coldframe.models.completions.think_tags import ThinkTags
+from coldframe.models.failures import Refusal, Transient, broke_off, was_cut_off
+from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
+from coldframe.models.remote import Seal
+from coldframe.models.sse import DONE, frames
+
+_USAGE_SECONDS = 5
+"""How long to wait for what follows the finish reason."""
+_NO_REASON = ("", "null", "none")
+
+
+class Stream:
+    def __init__(self, attempt: Attempt, seal: Seal, tool_names: Collection[str]) -> None:
+        self._attempt = attempt
+        self._seal = seal
+        self._text = ThinkTags(attempt.emit)
+        self._reasoning = Reasoning(attempt)
+        self._fragments = Fragments(tool_names)
+        self._usage: Usage | None = None
+        self._finished_at: int | None = None
+        """The answer's size at its last finish reason. Some servers give one, and then go on."""
+        self._cut_off = False
+
+    def read(self, chunks: Iterator[bytes]) -> Reply:
+        try:
+            self._read_to_end(chunks)
+        except (Refusal, ModelError):
+            self._text.flush()
+            raise
+        self._text.flush()
+        for draft in self._fragments.drafts:
+            draft.state = self._seal.close(draft.state or {})
+        calls = finish(self._fragments.drafts, cut_off=self._cut_off)
+        state = self._seal.close(self._reasoning.state()) if calls else None
+        return Reply(calls, state, self._usage, self._cut_off)
+
+    def _read_to_end(self, chunks: Iterator[bytes]) -> None:
+        try:
+            for frame in frames(chunks):
+                if frame is DONE:
+                    self._attempt.drain(chunks)
+                    return
+                self._add_frame(frame)
+        except ModelError as error:
+            line_went_dead = isinstance(error, Transient) or error.failure == "too_slow"
+            if not (line_went_dead and self._is_finished()):
+                raise
+        if self._attempt.abort.is_set():
+            raise Aborted
+        if not self._is_finished():
+            raise broke_off()
+
+    def _is_finished(self) -> bool:
+        return self._finished_at == self._attempt.size
+
+    def _add_frame(self, frame: Json) -> None:
+        if choices := as_objects(frame.get("choices")):
+            self._add_choice(choices[0], failed=bool(frame.get("error")))
+        if frame.get("error") or (not choices and _is_bare_error(frame)):
+            raise Refusal.in_stream(frame)
+        if usage := frame.get("usage"):
+            self._usage = _usage(as_object(usage))
+
+    def _add_choice(self, choice: Json, *, failed: bool) -> None:
+        delta = as_object(choice.get("delta"))
+        # A server that does not stream sends `message`. One that does may repeat all that it sent there.
+        if not delta and not self._attempt.size and (delta := as_object(choice.get("message"))):
+            for index, call in enumerate(as_objects(delta.get("tool_calls"))):
+                call["index"] = index
+            self._add_delta(delta)
+            self._finished_at = self._attempt.size
+        else:
+            self._add_delta(delta)
+        if choice.get("error"):
+            raise Refusal.in_stream({"error": choice["error"]})
+        reason = choice.get("finish_reason")
+        if reason and not failed and as_text(reason).lower() not in _NO_REASON:
+            # OpenRouter turns reasons that it does not know into "stop", and keeps the real one beside it.
+            self._cut_off |= was_cut_off(reason) | was_cut_off(as_text(choice.get("native_finish_reason")))
+            self._finished_at = self._attempt.size
+            self._attempt.wait_at_most(_USAGE_SECONDS)
+
+    def _add_delta(self, delta: Json) -> None:
+        content = delta.get("content")
+        if len(delta) == 1 and isinstance(content, str):  # Nearly every frame.
+            self._add_text(content)
+            return
+        self._reasoning.add(delta)
+        self._add_content(content)
+        self._add_text(as_text(delta.get("refusal")))
+        legacy = as_objects(delta.get("function_call"))
+        for fragment in as_objects(delta.get("tool_calls")) or legacy:
+            if news := self._fragments.add(fragment):
+                self._attempt.grew(news)
+
+    def _add_content(self, content: object) -> None:
+        for part in content if isinstance(content, list) else [content]:
+            if not isinstance(part, dict):
+                self._add_text(as_text(part))
+            elif part.get("type") in ("thinking", "reasoning"):  # Mistral
+                thought = part.get("thinking") or part.get("text")
+                text = as_text(thought) or "".join(as_text(p.get("text")) for p in as_objects(thought))
+                self._attempt.emit("reasoning", text)
+            else:
+                self._add_text(as_text(part.get("text") or part.get("refusal")))
+
+    def _add_text(self, text: str) -> None:
+        if text:
+            self._text.feed(text)
+
+
+def _is_bare_error(frame: Json) -> bool:
+    """An error with no `error` around it, as from vLLM or a web framework."""
+    return "error" in (frame.get("object"), frame.get("type")) or (
+        "choices" not in frame and bool(frame.get("detail") or as_text(frame.get("message")))
+    )
+
+
+def _usage(usage: Json) -> Usage:
+    cached = as_object(usage.get("prompt_tokens_details")).get("cached_tokens")
+    return Usage(
+        input_tokens=as_count(usage.get("prompt_tokens")),
+        output_tokens=as_count(usage.get("completion_tokens")),
+        cached_tokens=as_count(cached or usage.get("prompt_cache_hit_tokens")),
+    )

@@ -1,0 +1,95 @@
+"""What an administrator says about a model, and what anyone may see of it."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from coldframe.data import Data, Input
+
+Dialect = Literal["chat", "responses", "bedrock"]
+ToolMode = Literal["native", "markers"]
+
+_VISIBLE_ASCII = re.compile(r"[!-~]*")
+_ROUTE = re.compile(r"(/chat/completions|/responses)?/*$")
+
+
+class ModelConfig(Input):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, hide_input_in_errors=True)
+
+    name: Annotated[str | None, Field(max_length=200)] = None
+    """The label that people see. Defaults to `model`."""
+    url: Annotated[str, Field(max_length=2000)] = ""
+    """The base URL, usually ending in /v1. Bedrock needs none."""
+    model: Annotated[str, Field(min_length=1, max_length=2048)]
+    dialect: Dialect = "chat"
+    tool_mode: ToolMode = "native"
+    context_tokens: Annotated[int, Field(ge=256, le=100_000_000)] = 128_000
+    key: Annotated[str | None, Field(max_length=8000, repr=False, json_schema_extra={"writeOnly": True})] = (
+        None
+    )
+    """When editing, leave it out to keep the stored key, or send an empty string to remove it."""
+    region: Annotated[str | None, Field(pattern=r"^[a-z0-9-]{0,40}$")] = None
+    """Bedrock's region. Defaults to the one that AWS's own settings name."""
+
+    @field_validator("url")
+    @classmethod
+    def _base_url(cls, url: str) -> str:
+        if not url:
+            return url
+        try:
+            parts = urlsplit(url)
+            host = (parts.hostname or "").encode("idna")
+            usable = parts.scheme in ("http", "https") and host and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable or not _VISIBLE_ASCII.fullmatch(url):
+            raise ValueError("must be an http or https address, such as http://localhost:11434/v1")
+        # Everyone can see the URL, so it must have no place for a secret.
+        if "@" in parts.netloc or "?" in url or "#" in url:
+            raise ValueError("must hold no user name, password or query; a key has a field of its own")
+        return f"{parts.scheme}://{parts.netloc}{_ROUTE.sub('', parts.path, count=1)}"
+
+    @field_validator("key")
+    @classmethod
+    def _fits_a_header(cls, key: str | None) -> str | None:
+        if key and not _VISIBLE_ASCII.fullmatch(key):
+            raise ValueError("holds a space or a character that no key has; copy it again")
+        return key
+
+    @model_validator(mode="after")
+    def _has_an_address(self) -> Self:
+        if not self.url and self.dialect != "bedrock":
+            raise ValueError("url: is required, except for Bedrock")
+        return self
+
+    @property
+    def label(self) -> str:
+        return self.name or self.model
+
+    @property
+    def origin(self) -> tuple[str, str | None, int]:
+        parts = urlsplit(self.url)
+        return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+class ModelInfo(Data):
+    id: str
+    name: str
+    url: str
+    model: str
+    dialect: Dialect
+    tool_mode: ToolMode
+    context_tokens: int
+    region: str | None = None
+    has_key: bool
+    is_default: bool
+    from_environment: bool
+
+
+class Check(Data):
+    """What one small, real request showed."""
+
+    ok: bool
+    detail: str

@@ -1,0 +1,63 @@
+"""A conversation as every provider accepts it, whatever a model wrote into it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from coldframe.models.chat import AssistantMessage, Message, ToolCall, ToolMessage, UserMessage
+from coldframe.models.loose_json import strict_object
+
+_ANY_ID = re.compile(r".+")
+_NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
+
+
+def tidy(messages: Sequence[Message], *, legal_id: re.Pattern[str] = _ANY_ID) -> list[Message]:
+    """No empty answer, no role twice in a row, and calls with unique ids, legal names and JSON objects.
+
+    A message comes out the same whatever follows it, so a provider's cache of the prefix stays valid.
+    """
+    tidied: list[Message] = []
+    taken: set[str] = set()
+    sent: dict[str, ToolCall] = {}
+    for message in messages:
+        last = tidied[-1] if tidied else None
+        if isinstance(message, ToolMessage):
+            message = ToolMessage(sent.get(message.call.id, message.call), message.content, message.ok)
+        elif isinstance(message, UserMessage):
+            if isinstance(last, UserMessage):
+                message = UserMessage(paragraphs(last.text, message.text))
+                tidied.pop()
+        else:
+            if message.calls:
+                sent = {call.id: _legal(call, legal_id, taken) for call in message.calls}
+                message = replace(message, calls=list(sent.values()))
+            elif not message.text.strip():
+                continue
+            if isinstance(last, AssistantMessage) and not last.calls:
+                message = replace(message, text=paragraphs(last.text, message.text))
+                tidied.pop()
+        tidied.append(message)
+    return tidied
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def claim_id(wanted: str, taken: set[str]) -> str:
+    """`wanted` if it is free, or else nine letters and digits, which is the only form that Mistral takes."""
+    number = len(taken)
+    while not wanted or wanted in taken:
+        number += 1
+        wanted = f"call{number:05d}"
+    taken.add(wanted)
+    return wanted
+
+
+def _legal(call: ToolCall, legal_id: re.Pattern[str], taken: set[str]) -> ToolCall:
+    return ToolCall(
+        id=claim_id(call.id if legal_id.fullmatch(call.id) else "", taken),
+        name=_NOT_IN_A_NAME.sub("_", call.name[:64]) or "unnamed",
+        arguments=call.arguments if strict_object(call.arguments) else "{}",
+        state=call.state,
+    )

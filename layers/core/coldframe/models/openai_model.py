@@ -1,0 +1,23 @@
+"""The base of the two dialects that go through the openai package."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from coldframe.models.remote import RemoteModel
+
+if TYPE_CHECKING:
+    import httpx2
+
+    from coldframe.models.openai_client import Client
+
+
+class OpenAIModel(RemoteModel):
+    @cached_property
+    def _client(self) -> "Client":
+        from coldframe.models.openai_client import Client
+
+        return Client(self._config, self._transport())
+
+    def _transport(self) -> "httpx2.BaseTransport | None":
+        """What carries requests, if not the network."""
+        return None

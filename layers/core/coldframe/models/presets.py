@@ -1,0 +1,70 @@
+"""Starting points for the form that connects a model. Model names expire, so each is only a suggestion."""
+
+from coldframe.data import Data
+from coldframe.models.config import Dialect
+
+
+class Preset(Data):
+    id: str
+    name: str
+    url: str
+    model: str
+    dialect: Dialect
+    context_tokens: int
+    needs_key: bool
+    hint: str
+
+
+PRESETS: list[Preset] = [
+    Preset(
+        id="openai",
+        name="OpenAI",
+        url="https://api.openai.com/v1",
+        model="gpt-5.5",
+        dialect="responses",
+        context_tokens=200_000,
+        needs_key=True,
+        hint="Create a key at platform.openai.com/api-keys.",
+    ),
+    Preset(
+        id="bedrock",
+        name="Amazon Bedrock",
+        url="",
+        model="global.anthropic.claude-sonnet-4-6",
+        dialect="bedrock",
+        context_tokens=200_000,
+        needs_key=False,
+        hint="Uses this server's AWS credentials, or a Bedrock API key if you give one. Leave the URL empty.",
+    ),
+    Preset(
+        id="openrouter",
+        name="OpenRouter",
+        url="https://openrouter.ai/api/v1",
+        model="openrouter/auto",
+        dialect="chat",
+        context_tokens=128_000,
+        needs_key=True,
+        hint="Create a key at openrouter.ai/keys, and name any model that supports tools.",
+    ),
+    Preset(
+        id="ollama",
+        name="Ollama",
+        url="http://localhost:11434/v1",
+        model="qwen3",
+        dialect="chat",
+        context_tokens=16_384,
+        needs_key=False,
+        hint="Run `ollama pull qwen3`, and start Ollama with OLLAMA_CONTEXT_LENGTH=16384: "
+        "it silently cuts a prompt that is longer than its window.",
+    ),
+    Preset(
+        id="llama.cpp",
+        name="llama.cpp",
+        url="http://localhost:8080/v1",
+        model="local",
+        dialect="chat",
+        context_tokens=16_384,
+        needs_key=False,
+        hint="Run `llama-server --jinja -c 16384 -m MODEL.gguf`. With one model loaded, any name will do.",
+    ),
+]

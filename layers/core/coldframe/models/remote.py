@@ -1,0 +1,99 @@
+"""What all dialects share: retries, optional request fields, and whose opaque state is whose."""
+
+import hashlib
+import random
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from coldframe.data import Json
+from coldframe.models.attempt import Attempt, current_attempt
+from coldframe.models.chat import Abort, Aborted, ChatRequest, ModelError, OnDelta, Reply
+from coldframe.models.config import ModelConfig
+from coldframe.models.failures import Refusal, Transient
+
+RETRIES = 3
+_FIRST_WAIT_SECONDS = 0.5
+_ALL_WAITS_SECONDS = 60
+
+
+class Seal:
+    """Marks opaque state with the model that made it. Any other would reject it, and should not see it."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        maker = f"{config.url} {config.model}".encode()
+        self._maker = f"{config.dialect}:{hashlib.sha256(maker).hexdigest()[:12]}"
+
+    def close(self, state: Json) -> Json | None:
+        return {"maker": self._maker, **state} if state else None
+
+    def open(self, state: Json | None) -> Json:
+        if not state or state.get("maker") != self._maker:
+            return {}
+        return {name: value for name, value in state.items() if name != "maker"}
+
+
+class RemoteModel(ABC):
+    """A `ChatModel` on a server. One instance serves every thread."""
+
+    EXTRAS: ClassVar[Mapping[str, str]] = {}
+    """Parts of a request that we can do without, each with a pattern for the refusal that names it."""
+
+    def __init__(self, config: ModelConfig, *, stall_seconds: float, retries: int = RETRIES) -> None:
+        self._config = config
+        self._seal = Seal(config)
+        self._stall_seconds = stall_seconds
+        self._retries = retries
+        self._extras = frozenset(self.EXTRAS)
+
+    @abstractmethod
+    def _ask(self, request: ChatRequest, extras: frozenset[str], attempt: Attempt) -> Reply:
+        """Send the request once. Raises `Refusal` or `ModelError`."""
+
+    def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
+        extras, retries, waited = self._extras, 0, 0.0
+        while not abort.is_set():
+            attempt = Attempt(on_delta, abort, self._stall_seconds)
+            outcome = self._try(request, extras, attempt)
+            if isinstance(outcome, Reply):
+                self._extras &= extras
+                return outcome
+            if abort.is_set():
+                break
+            if isinstance(outcome, Refusal):
+                if not attempt.size and (unwanted := self._named_in(outcome, extras)):
+                    extras -= unwanted
+                    continue
+                outcome = outcome.explain(self._config.key)
+            # After the first token, another try would say things twice.
+            if attempt.size or retries == self._retries or not isinstance(outcome, Transient):
+                raise outcome
+            wait = outcome.wait
+            if wait is None:
+                wait = _FIRST_WAIT_SECONDS * 2**retries * random.uniform(0.75, 1.25)
+            retries, waited = retries + 1, waited + wait
+            if waited > _ALL_WAITS_SECONDS:
+                raise outcome
+            abort.wait(wait)
+        raise Aborted
+
+    def _try(
+        self, request: ChatRequest, extras: frozenset[str], attempt: Attempt
+    ) -> Reply | Refusal | ModelError:
+        """Failures are returned, so that no traceback chains our error to a provider's words."""
+        outcome: Reply | Refusal | ModelError
+        token = current_attempt.set(attempt)
+        try:
+            outcome = self._ask(request, extras, attempt)
+        except (Refusal, ModelError) as failure:
+            outcome = failure
+        finally:
+            current_attempt.reset(token)
+        attempt.flush()
+        return outcome
+
+    def _named_in(self, refusal: Refusal, extras: frozenset[str]) -> set[str]:
+        if refusal.status not in (400, 403, 422):
+            return set()
+        return {extra for extra in extras if re.search(self.EXTRAS[extra], refusal.said, re.IGNORECASE)}

@@ -1,0 +1,204 @@
+"""Kept-alive HTTP connections that another thread can hang up, at any moment.
+
+The pools of httpx and urllib3 hide a request's socket until its headers arrive, and a local model can be
+silent for minutes before that. So openai and boto3 build the requests, and this module carries them.
+"""
+
+import base64
+import functools
+import select
+import socket
+import ssl
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+from coldframe.models.attempt import Attempt
+from coldframe.models.chat import Aborted, ModelError
+from coldframe.models.failures import Transient, broke_off
+
+_CONNECT_SECONDS = 10
+_IDLE_SECONDS = 50
+"""Below the minute after which load balancers forget a connection."""
+_IDLE_CONNECTIONS = 256
+_ERROR_BYTES = 64_000
+
+
+class Pool:
+    """The connections to one server."""
+
+    def __init__(self, url: str) -> None:
+        self._server = urlsplit(url)
+        self._idle: deque[tuple[HTTPConnection, float]] = deque()
+
+    def __del__(self) -> None:
+        for connection, _ in self._idle:
+            connection.close()
+
+    def post(self, path: str, headers: Mapping[str, str], body: bytes, attempt: Attempt) -> "Exchange":
+        """Send a request and wait for its answer's headers. The caller closes the exchange."""
+        exchange = Exchange(self, self._take_idle() or self._connect(attempt), attempt)
+        try:
+            exchange.send(path, headers, body)
+        except BaseException:
+            exchange.close()
+            raise
+        return exchange
+
+    def give_back(self, connection: HTTPConnection) -> None:
+        if len(self._idle) < _IDLE_CONNECTIONS:
+            self._idle.append((connection, time.time()))
+        else:
+            connection.close()
+
+    def _take_idle(self) -> HTTPConnection | None:
+        with suppress(IndexError):
+            while True:
+                connection, since = self._idle.pop()
+                # Wall time, which also passes while Lambda keeps the process frozen.
+                if time.time() - since < _IDLE_SECONDS and not is_readable(connection.sock):
+                    return connection
+                connection.close()
+        return None
+
+    def _connect(self, attempt: Attempt) -> HTTPConnection:
+        """Connects on a thread of its own, since nothing can interrupt a DNS lookup."""
+        connection = _connection_to(self._server)
+        settled = threading.Event()
+        errors: list[Exception] = []
+
+        def connect() -> None:
+            try:
+                connection.connect()
+            except (OSError, HTTPException) as error:
+                errors.append(error)
+            if errors or attempt.abort.is_set():
+                connection.close()
+            settled.set()
+
+        threading.Thread(target=connect, name="model-connect", daemon=True).start()
+        attempt.abort.on_set(settled.set)
+        settled.wait()
+        attempt.abort.on_set(None)
+        if attempt.abort.is_set():
+            raise Aborted
+        if errors:
+            raise _unreachable(self._server.netloc, errors[0])
+        return connection
+
+
+class Exchange:
+    """One request and its answer."""
+
+    def __init__(self, pool: Pool, connection: HTTPConnection, attempt: Attempt) -> None:
+        self.status = 0
+        self.headers: dict[str, str] = {}
+        self._pool = pool
+        self._connection: HTTPConnection | None = connection
+        self._socket: socket.socket = connection.sock
+        self._attempt = attempt
+        self._timeout = 0.0
+        self._reusable = False
+        attempt.abort.on_set(self._hang_up)
+
+    def send(self, path: str, headers: Mapping[str, str], body: bytes) -> None:
+        assert self._connection
+        try:
+            self._arm()
+            # A server may refuse a large request, and close, before it has read all of it.
+            with suppress(BrokenPipeError, ConnectionResetError):
+                self._connection.request("POST", path, body, headers)
+            self._response = self._connection.getresponse()
+        except (OSError, HTTPException) as error:
+            raise self._failure(error) from None
+        self.status = self._response.status
+        self.headers = {name.lower(): value for name, value in self._response.getheaders()}
+
+    def stream(self) -> Iterator[bytes]:
+        """The body, as it arrives."""
+        response, room = self._response, _ERROR_BYTES
+        try:
+            self._arm()
+            while chunk := response.read1(65536):
+                yield chunk
+                if self.status >= 300 and (room := room - len(chunk)) < 0:
+                    return
+                self._arm()
+        except (OSError, HTTPException) as error:
+            # The status says enough, even if the words that explain it broke off.
+            if self.status < 300:
+                raise self._failure(error) from None
+        else:
+            self._reusable = not response.will_close and not response.length
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            self._attempt.abort.on_set(None)
+            if self.status:
+                self._response.close()
+            if self._reusable and not self._attempt.abort.is_set():
+                self._pool.give_back(connection)
+            else:
+                connection.close()
+
+    def _arm(self) -> None:
+        left = self._attempt.seconds_left()
+        # Setting a timeout is a system call, which is too dear to make for every token.
+        if abs(left - self._timeout) > left / 20:
+            self._timeout = left
+            with suppress(OSError):  # Closed already, if the last chunk was the end.
+                self._socket.settimeout(left)
+
+    def _hang_up(self) -> None:
+        # Unlike `close`, this wakes the reading thread. SSLSocket's own would also drop its TLS state.
+        with suppress(OSError):
+            socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+
+    def _failure(self, error: Exception) -> ModelError:
+        return self._attempt.stalled() if isinstance(error, TimeoutError) else broke_off()
+
+
+def is_readable(connection: socket.socket) -> bool:
+    """On a connection that should be silent, this means that the other side has closed it."""
+    poll = select.poll()
+    poll.register(connection, select.POLLIN)
+    return bool(poll.poll(0))
+
+
+def _connection_to(server: SplitResult) -> HTTPConnection:
+    host = server.hostname or ""
+    if server.scheme == "http":
+        return HTTPConnection(host, server.port or 80, timeout=_CONNECT_SECONDS)
+    port = server.port or 443
+    address = getproxies().get("https")
+    if not address or host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host):
+        return HTTPSConnection(host, port, timeout=_CONNECT_SECONDS, context=_tls())
+    proxy = urlsplit(address if "://" in address else f"http://{address}")
+    tunnel = HTTPSConnection(proxy.hostname or "", proxy.port or 80, timeout=_CONNECT_SECONDS, context=_tls())
+    login = base64.b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
+    tunnel.set_tunnel(host, port, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else None)
+    return tunnel
+
+
+@functools.cache
+def _tls() -> ssl.SSLContext:
+    import httpx2
+
+    return httpx2.create_ssl_context()
+
+
+def _unreachable(host: str, error: Exception) -> ModelError:
+    text = f"The model is unreachable at {host}"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return ModelError("unreachable", f"{text}: its certificate is not trusted.")
+    if isinstance(error, socket.gaierror):
+        return Transient("unreachable", f"{text}: no host has that name.")
+    if isinstance(error, ssl.SSLError):
+        return Transient("unreachable", f"{text}: no secure connection could be made.")
+    return Transient("unreachable", f"{text}. Check that its server is running.")

@@ -1,0 +1,83 @@
+"""A small HTTP/1.1 server on loopback that streams whatever frames it is given."""
+
+import socket
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from typing import Any
+
+from coldframe.models.wire import is_readable
+from coldframe.testing.steps import Frames
+
+
+@dataclass(frozen=True)
+class Received:
+    path: str
+    headers: Mapping[str, str]
+    """With names in lower case."""
+    body: bytes
+
+
+Handle = Callable[[Received], Frames]
+
+
+class LoopbackServer(ThreadingTCPServer):
+    """Serves from when it is made until `stop`."""
+
+    daemon_threads = True
+    request_queue_size = 1024
+
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.handle = handle
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.accepted = 0
+        self.open_sockets: set[socket.socket] = set()
+        threading.Thread(target=self.serve_forever, args=(0.01,), name="scripted-model", daemon=True).start()
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self.accepted += 1
+        self.open_sockets.add(request)
+        super().process_request(request, client_address)
+
+    def close_request(self, request: Any) -> None:
+        self.open_sockets.discard(request)
+        super().close_request(request)
+
+    def stop(self) -> None:
+        self.shutdown()
+        self.server_close()
+        for connection in self.open_sockets.copy():
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: LoopbackServer
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_POST(self) -> None:
+        length = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(length)) < length:
+            raise ConnectionAbortedError
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        answer = self.server.handle(Received(self.path, headers, body))
+        fields = "".join(f"{name}: {value}\r\n" for name, value in answer.headers.items())
+        head = f"HTTP/1.1 {answer.status} Scripted\r\n{fields}Transfer-Encoding: chunked\r\n\r\n".encode()
+        for piece in filter(None, answer.pieces(lambda: is_readable(self.connection))):
+            self.wfile.write(b"%b%x\r\n%b\r\n" % (head, len(piece), piece))
+            head = b""
+        if answer.drop:
+            self.close_connection = True
+        else:
+            self.wfile.write(head + b"0\r\n\r\n")
+
+    do_GET = do_POST
