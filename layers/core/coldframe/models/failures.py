@@ -25,8 +25,10 @@ _OVERFLOW = re.compile(
 )
 _WRONG_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)", re.IGNORECASE)
 _NO_CREDIT = re.compile(r"insufficient[ _](quota|credit|balance)|credit balance", re.IGNORECASE)
+_NO_MODEL = re.compile(r"model identifier is invalid|not a valid model", re.IGNORECASE)
 _NO_TOOLS = re.compile(r"support tool|tool choice requires|requires --jinja|tools.{0,20}not supported", re.I)
 
+_MESSAGE_FIELDS = ("error", "message", "Message", "detail", "msg", "code")
 _STATUS_OF_CODE = {
     "rate_limit_exceeded": 429,
     "rate_limit_error": 429,
@@ -81,7 +83,7 @@ class Refusal(Exception):
             return ModelError("refused", f"The model cannot call tools here; try marker mode.{quoted}")
         if status == 403:
             return ModelError("wrong_key", f"The key or account has no access to this model.{quoted}")
-        if status in (404, 405) or 300 <= status < 400:
+        if status in (404, 405) or 300 <= status < 400 or _NO_MODEL.search(said):
             return ModelError("not_found", f"The model was not found; check its name and URL.{quoted}")
         if status in (408, 504):
             return Transient(
@@ -103,11 +105,11 @@ def broke_off() -> Transient:
 def was_cut_off(finish_reason: str) -> bool:
     """Whether the model ran out of tokens. Raises if its reason for finishing is a failure."""
     reason = finish_reason.lower()
+    if "malformed" in reason:
+        raise ModelError("broken", "The model wrote a malformed answer or tool call, and its server gave up.")
     # Only the part that matched is shown: the rest is the server's text, and could hold anything.
     if found := _FILTERED.search(reason):
         raise ModelError("refused", f"The provider's content filter stopped the answer ({found[0]}).")
-    if "malformed" in reason:
-        raise ModelError("broken", "The model wrote a malformed answer or tool call, and its server gave up.")
     if found := _FAILED.search(reason):
         raise ModelError("broken", f"The model's server failed in the middle of its answer ({found[0]}).")
     return bool(_CUT_OFF.search(reason))
@@ -131,7 +133,7 @@ def _message_in(said: str) -> str:
     if value is None:
         value = "" if said.lstrip().startswith("<") else said
     while found := as_objects(value):
-        value = next(filter(None, map(found[0].get, ("error", "message", "detail", "msg", "code"))), "")
+        value = next(filter(None, map(found[0].get, _MESSAGE_FIELDS)), "")
     return " ".join(mend(as_text(value)).split())
 
 

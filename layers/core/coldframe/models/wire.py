@@ -5,7 +5,6 @@ silent for minutes before that. So openai and boto3 build the requests, and this
 """
 
 import base64
-import functools
 import select
 import socket
 import ssl
@@ -14,6 +13,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -43,6 +43,8 @@ class Pool:
     def post(self, path: str, headers: Mapping[str, str], body: bytes, attempt: Attempt) -> "Exchange":
         """Send a request and wait for its answer's headers. The caller closes the exchange."""
         exchange = Exchange(self, self._take_idle() or self._connect(attempt), attempt)
+        # The model's time starts now: importing its client and connecting to it are not its slowness.
+        attempt.grew(0)
         try:
             exchange.send(path, headers, body)
         except BaseException:
@@ -68,16 +70,18 @@ class Pool:
 
     def _connect(self, attempt: Attempt) -> HTTPConnection:
         """Connects on a thread of its own, since nothing can interrupt a DNS lookup."""
-        connection = _connection_to(self._server)
+        connection = self._new_connection()
         settled = threading.Event()
-        errors: list[Exception] = []
+        outcome: list[Exception | None] = []
 
         def connect() -> None:
             try:
                 connection.connect()
             except (OSError, HTTPException) as error:
-                errors.append(error)
-            if errors or attempt.abort.is_set():
+                outcome.append(error)
+            else:
+                outcome.append(None)
+            if outcome[0] or attempt.abort.is_set():
                 connection.close()
             settled.set()
 
@@ -86,10 +90,32 @@ class Pool:
         settled.wait()
         attempt.abort.on_set(None)
         if attempt.abort.is_set():
+            if outcome:  # Otherwise the thread is still connecting, and closes it afterwards.
+                connection.close()
             raise Aborted
-        if errors:
-            raise _unreachable(self._server.netloc, errors[0])
+        if error := outcome[0]:
+            raise _unreachable(self._server.netloc, error)
         return connection
+
+    def _new_connection(self) -> HTTPConnection:
+        host = self._server.hostname or ""
+        if self._server.scheme == "http":
+            return HTTPConnection(host, self._server.port or 80, timeout=_CONNECT_SECONDS)
+        port = self._server.port or 443
+        if not (proxy := _proxy_for(host)):
+            return HTTPSConnection(host, port, timeout=_CONNECT_SECONDS, context=self._tls)
+        tunnel = HTTPSConnection(
+            proxy.hostname or "", proxy.port or 80, timeout=_CONNECT_SECONDS, context=self._tls
+        )
+        login = base64.b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
+        tunnel.set_tunnel(host, port, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else None)
+        return tunnel
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        import httpx2
+
+        return httpx2.create_ssl_context()
 
 
 class Exchange:
@@ -171,26 +197,11 @@ def is_readable(connection: socket.socket) -> bool:
     return bool(poll.poll(0))
 
 
-def _connection_to(server: SplitResult) -> HTTPConnection:
-    host = server.hostname or ""
-    if server.scheme == "http":
-        return HTTPConnection(host, server.port or 80, timeout=_CONNECT_SECONDS)
-    port = server.port or 443
+def _proxy_for(host: str) -> SplitResult | None:
     address = getproxies().get("https")
     if not address or host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host):
-        return HTTPSConnection(host, port, timeout=_CONNECT_SECONDS, context=_tls())
-    proxy = urlsplit(address if "://" in address else f"http://{address}")
-    tunnel = HTTPSConnection(proxy.hostname or "", proxy.port or 80, timeout=_CONNECT_SECONDS, context=_tls())
-    login = base64.b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
-    tunnel.set_tunnel(host, port, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else None)
-    return tunnel
-
-
-@functools.cache
-def _tls() -> ssl.SSLContext:
-    import httpx2
-
-    return httpx2.create_ssl_context()
+        return None
+    return urlsplit(address if "://" in address else f"http://{address}")
 
 
 def _unreachable(host: str, error: Exception) -> ModelError:

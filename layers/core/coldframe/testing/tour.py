@@ -11,8 +11,8 @@ from coldframe.testing.server import Received
 from coldframe.testing.steps import Call, Frames, Part, Pause, Step
 
 _TOOL = "create_shapes"
-_SECONDS_A_WORD = 0.035
-_SECONDS_A_STEP = 0.4
+_SECONDS_A_WORD = 0.045
+_SECONDS_A_STEP = 0.55
 
 _NOTES = [
     {"id": "goal", "text": "## Spring picnic\nSaturday at noon, in the park", "x": 300, "y": 0, "color": "4"},

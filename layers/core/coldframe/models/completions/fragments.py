@@ -22,7 +22,8 @@ class Fragments:
         self._by_index: dict[str, Draft] = {}
         self._by_id: dict[str, Draft] = {}
         self._latest: Draft | None = None
-        self._repeats_names = False
+        self._relabels = False
+        """This server names the tool and changes the id or index in the middle of a call."""
 
     def add(self, fragment: Json) -> int:
         """Returns how many characters were news."""
@@ -41,8 +42,6 @@ class Fragments:
             self.drafts.append(draft := Draft())
             check_count(len(self.drafts))
             news = 1
-        elif piece and name and name == draft.name:
-            self._repeats_names = True
         self._latest = self._by_index[index] = self._by_id[call_id] = draft
         draft.id = draft.id or call_id
         if name and name != draft.name:
@@ -76,9 +75,11 @@ class Fragments:
             return draft if with_id or not new_index or (piece and not draft.is_whole()) else None
         if new_index and not with_id:
             return None
-        if self._repeats_names:
+        if self._relabels:
             return None if piece and draft.is_whole() else draft
-        return None if not piece or is_object(piece) or draft.is_whole() else draft
+        stands_alone = is_object(piece) and (new_id or bool(draft.pieces))
+        self._relabels = bool(piece) and not stands_alone and not draft.is_whole()
+        return draft if self._relabels else None
 
     def _is_rest_of_name(self, draft: Draft, name: str) -> bool:
         whole = _extended(draft.name, name)

@@ -1,0 +1,76 @@
+"""Gives tool calling to a model that has none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from coldframe.models.calls import check_count
+from coldframe.models.chat import (
+    Abort,
+    AssistantMessage,
+    Channel,
+    ChatModel,
+    ChatRequest,
+    Message,
+    ModelError,
+    OnDelta,
+    Reply,
+    ToolMessage,
+    UserMessage,
+)
+from coldframe.models.history import claim_id, paragraphs
+from coldframe.models.markers.notation import marker_type, to_call, to_marker
+from coldframe.models.markers.prompts import lesson, report
+from coldframe.models.markers.scanner import Scanner
+
+
+class MarkerModel:
+    """Only the model's own answer is scanned: never a message, a result or its reasoning."""
+
+    def __init__(self, inner: ChatModel) -> None:
+        self._inner = inner
+
+    def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
+        scanner = Scanner()
+
+        def show(text: str) -> None:
+            if text:
+                on_delta("text", text)
+
+        def scan(channel: Channel, text: str) -> None:
+            on_delta("raw" if channel == "text" else channel, text)
+            if channel == "text":
+                show(scanner.feed(text))
+                check_count(len(scanner.markers))
+
+        plain = ChatRequest(
+            paragraphs(request.system, lesson(request.tools)), list(_as_text(request.messages))
+        )
+        try:
+            reply = self._inner.answer(plain, scan, abort)
+        except ModelError:
+            show(scanner.flush())
+            raise
+        show(scanner.flush())
+
+        tools = {marker_type(tool.name): tool for tool in request.tools}
+        taken = {call.id for call in reply.calls}
+        calls = [
+            to_call(marker, claim_id("", taken), tools, cut_off=reply.cut_off) for marker in scanner.markers
+        ]
+        if request.client_markers:
+            calls = [call for call in calls if call.problem or marker_type(call.name) in tools]
+        return replace(reply, calls=[*calls, *reply.calls])
+
+
+def _as_text(messages: Sequence[Message]) -> Iterator[Message]:
+    for are_results, group in groupby(messages, lambda message: isinstance(message, ToolMessage)):
+        if are_results:
+            yield UserMessage(report(result for result in group if isinstance(result, ToolMessage)))
+            continue
+        for message in group:
+            if isinstance(message, AssistantMessage):
+                # Calls with no raw text were made natively, before the session changed models.
+                text = message.raw or paragraphs(message.text, *map(to_marker, message.calls))
+                message = AssistantMessage(text, reasoning=message.reasoning, state=message.state)
+            yield message
