@@ -1,4 +1,35 @@
-import { createRoot } from "react-dom/client";
+import "@fontsource-variable/inter";
+import "./ui/theme.css";
+import "./ui/controls.css";
+import "./ui/overlays.css";
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<h1>Coldframe</h1>);
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "./api/queries";
+import { App } from "./App";
+import { signInFromLink } from "./auth/account";
+import { useToken } from "./auth/token";
+import { setTheme, useTheme } from "./shell/theme";
+import { closeDialog } from "./ui/dialogs";
+
+setTheme(useTheme.getState());
+
+// Nothing that one person loaded may be shown to the next.
+useToken.subscribe(({ token }, before) => {
+  if (token === before.token) return;
+  queryClient.clear();
+  closeDialog();
+});
+
+// Pasting the link into a tab that is already open changes only the fragment.
+addEventListener("hashchange", () => void signInFromLink());
+
+void signInFromLink().then(() => {
+  const root = document.getElementById("root");
+  if (root)
+    createRoot(root).render(
+      <StrictMode>
+        <App />
+      </StrictMode>,
+    );
+});

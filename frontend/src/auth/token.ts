@@ -1,0 +1,24 @@
+import { create } from "zustand";
+
+const KEY = "coldframe.token";
+
+interface State {
+  token: string | null;
+  /** Why the person is signed out, if they did not ask to be. */
+  problem?: string;
+}
+
+export const useToken = create<State>(() => ({ token: localStorage.getItem(KEY) }));
+
+export function keepToken(token: string) {
+  localStorage.setItem(KEY, token);
+  useToken.setState({ token, problem: undefined });
+}
+
+export function forgetToken(problem?: string) {
+  localStorage.removeItem(KEY);
+  useToken.setState({ token: null, problem });
+}
+
+// Signing in or out in one tab does so in all.
+addEventListener("storage", () => useToken.setState({ token: localStorage.getItem(KEY) }));

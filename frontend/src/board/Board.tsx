@@ -1,0 +1,151 @@
+import {
+  Background,
+  ConnectionMode,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  useViewportStore,
+  type OnConnectEnd,
+} from "@xyflow/react";
+import "@xyflow/react/base.css";
+import { StickyNote } from "lucide-react";
+import { useCallback, useMemo, useState, type MouseEvent } from "react";
+import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { Empty } from "../ui/Empty";
+import "./board.css";
+import "./cards/cards.css";
+import { ConnectorView } from "./ConnectorView";
+import { DistantContext } from "./editing";
+import { edgesFor, nodeFor, stackedThings, type ConnectorEdge, type ThingNode } from "./graph";
+import { SelectionBar } from "./SelectionBar";
+import { ThingView } from "./ThingView";
+import { Toolbar } from "./Toolbar";
+import { FIT } from "./useCamera";
+import { useCommands } from "./useCommands";
+import { useGestures } from "./useGestures";
+import { useSharedCamera } from "./useSharedCamera";
+import { useShortcuts } from "./useShortcuts";
+import { ZoomBar } from "./ZoomBar";
+
+const NODE_TYPES = { thing: ThingView };
+const EDGE_TYPES = { connector: ConnectorView };
+const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
+const MIDDLE_AND_RIGHT_BUTTONS = [1, 2];
+
+// Below this many things all are drawn, in full, so that Tab and the browser's search reach every one.
+const CROWD = 150;
+const DISTANT_ZOOM = 0.35;
+
+export function Board() {
+  return (
+    <ReactFlowProvider>
+      <Surface />
+    </ReactFlowProvider>
+  );
+}
+
+function Surface() {
+  const { canEdit } = useSpace();
+  const flow = useReactFlow();
+  const entities = useEntities();
+  const selected = useSelected();
+  const commands = useCommands();
+  const { held, handlers } = useGestures();
+  const touched = useSharedCamera();
+  const [panning, setPanning] = useState(() => matchMedia("(pointer: coarse)").matches);
+  const [openedFull] = useState(entities.size > 0);
+  useShortcuts(commands, setPanning);
+
+  const things = useMemo(() => stackedThings(entities), [entities]);
+  const nodes = useMemo(
+    () => things.map((thing) => nodeFor(thing, selected.has(thing.id), held.get(thing.id))),
+    [things, selected, held],
+  );
+  const edges = useMemo(() => edgesFor(entities, selected), [entities, selected]);
+  const crowded = things.length > CROWD;
+  const distant = useViewportStore((state) => crowded && state.transform[2] < DISTANT_ZOOM);
+
+  const editNode = useCallback(
+    (_: MouseEvent, node: ThingNode) => commands.edit(node.data.thing),
+    [commands],
+  );
+  const editEdge = useCallback(
+    (_: MouseEvent, edge: ConnectorEdge) => edge.data && commands.edit(edge.data.connector),
+    [commands],
+  );
+
+  // A connector may be dropped anywhere on a thing, not only on one of its handles.
+  const connect: OnConnectEnd = useCallback(
+    (event, { fromNode, toNode }) => {
+      const point = "changedTouches" in event ? event.changedTouches[0] : event;
+      const under = point && document.elementFromPoint(point.clientX, point.clientY);
+      const toId = toNode?.id ?? under?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+      if (fromNode && toId && toId !== fromNode.id) commands.connect(fromNode.id, toId);
+    },
+    [commands],
+  );
+
+  const addNote = ({ target, clientX: x, clientY: y }: MouseEvent) => {
+    if (target instanceof Element && target.matches(".react-flow__pane")) {
+      commands.add({ kind: "note", text: "" }, flow.screenToFlowPosition({ x, y }));
+    }
+  };
+
+  return (
+    <section
+      className="board"
+      aria-label="Board"
+      tabIndex={-1}
+      onPointerDownCapture={touched}
+      onWheelCapture={touched}
+    >
+      {canEdit && <Toolbar commands={commands} panning={panning} setPanning={setPanning} />}
+      <ZoomBar />
+      <DistantContext value={distant}>
+        <ReactFlow
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
+          {...handlers}
+          {...(canEdit && {
+            onNodeDoubleClick: editNode,
+            onEdgeDoubleClick: editEdge,
+            onConnectEnd: connect,
+            onDoubleClick: addNote,
+          })}
+          nodesDraggable={canEdit}
+          nodesConnectable={canEdit}
+          connectionMode={ConnectionMode.Loose}
+          connectOnClick={false}
+          deleteKeyCode={null}
+          multiSelectionKeyCode={MULTI_SELECT_KEYS}
+          selectionKeyCode={null}
+          selectionOnDrag={canEdit && !panning}
+          panOnDrag={panning || !canEdit || MIDDLE_AND_RIGHT_BUTTONS}
+          panOnScroll
+          zoomOnDoubleClick={false}
+          minZoom={0.05}
+          maxZoom={3}
+          elevateNodesOnSelect={false}
+          zIndexMode="manual"
+          onlyRenderVisibleElements={crowded}
+          fitView={openedFull}
+          fitViewOptions={FIT}
+        >
+          {!distant && <Background gap={24} size={1.5} />}
+        </ReactFlow>
+      </DistantContext>
+      {canEdit && <SelectionBar commands={commands} />}
+      {entities.size === 0 && (
+        <Empty icon={StickyNote} title="An empty board">
+          <p>
+            {canEdit
+              ? "Ask the assistant for a plan, or double-click anywhere to write a note."
+              : "What others add will appear here."}
+          </p>
+        </Empty>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,93 @@
+import {
+  ArrowLeft,
+  ArrowLeftRight,
+  ArrowRight,
+  BringToFront,
+  CopyPlus,
+  Minus,
+  Pencil,
+  SlidersHorizontal,
+  Spline,
+  Trash2,
+} from "lucide-react";
+import { useEntities, useSelected } from "../spaces/context";
+import { IconButton } from "../ui/IconButton";
+import { MOD } from "../ui/keys";
+import { Menu, MenuItem } from "../ui/Menu";
+import { COLORS, tint } from "./colors";
+import { hasDetails } from "./details";
+import { isConnector, isEditedInPlace } from "./things";
+import type { Commands } from "./useCommands";
+
+const ARROWS = [
+  { icon: ArrowRight, label: "At the end", set: { fromEnd: "none", toEnd: "arrow" } },
+  { icon: ArrowLeft, label: "At the start", set: { fromEnd: "arrow", toEnd: "none" } },
+  { icon: ArrowLeftRight, label: "At both ends", set: { fromEnd: "arrow", toEnd: "arrow" } },
+  { icon: Minus, label: "None", set: { fromEnd: "none", toEnd: "none" } },
+];
+
+export function SelectionBar({ commands }: { commands: Commands }) {
+  const entities = useEntities();
+  const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
+  if (selection.length === 0) return null;
+  const only = selection.length === 1 ? selection[0] : undefined;
+  const things = selection.filter((entity) => !isConnector(entity)).length;
+
+  const swatch = (color: string | undefined, name: string) => (
+    <button
+      key={name}
+      className="swatch"
+      style={tint(color)}
+      aria-label={name}
+      title={name}
+      aria-pressed={selection.every((entity) => entity.color === color)}
+      onClick={() => commands.update({ color: color ?? null })}
+    />
+  );
+
+  return (
+    <div className="floating selection-bar" role="group" aria-label="Selection">
+      {swatch(undefined, "No colour")}
+      {Object.entries(COLORS).map(([color, name]) => swatch(color, name))}
+      <hr />
+      {only && isEditedInPlace(only) && (
+        <IconButton icon={Pencil} label="Edit text" shortcut="Enter" onClick={() => commands.edit(only)} />
+      )}
+      {only && hasDetails(only.kind) && (
+        <IconButton
+          icon={SlidersHorizontal}
+          label="Edit details"
+          onClick={() => commands.editDetails(only)}
+        />
+      )}
+      {things === 2 && (
+        <IconButton icon={Spline} label="Connect" shortcut="C" onClick={commands.connectSelection} />
+      )}
+      {things === 0 ? (
+        <Menu trigger={<IconButton icon={ArrowLeftRight} label="Arrows" />}>
+          {ARROWS.map(({ icon, label, set }) => (
+            <MenuItem key={label} icon={icon} onSelect={() => commands.update(set)}>
+              {label}
+            </MenuItem>
+          ))}
+        </Menu>
+      ) : (
+        <>
+          <IconButton
+            icon={CopyPlus}
+            label="Duplicate"
+            shortcut={`${MOD}D`}
+            onClick={() => commands.paste(commands.copy())}
+          />
+          <IconButton
+            icon={BringToFront}
+            label="Bring to front"
+            shortcut="]"
+            onClick={commands.bringToFront}
+          />
+        </>
+      )}
+      <IconButton icon={Trash2} label="Delete" shortcut="Del" onClick={commands.remove} />
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Handle, NodeResizer, type NodeProps } from "@xyflow/react";
+import { memo, use, type ComponentType } from "react";
+import { useStore } from "zustand";
+import { useIsHighlighted, useSpace } from "../spaces/context";
+import { DefaultCard } from "./cards/DefaultCard";
+import { EventCard } from "./cards/EventCard";
+import { FrameCard } from "./cards/FrameCard";
+import { LinkCard } from "./cards/LinkCard";
+import { MediaCard } from "./cards/MediaCard";
+import { NoteCard } from "./cards/NoteCard";
+import { ShapeCard } from "./cards/ShapeCard";
+import { TaskCard } from "./cards/TaskCard";
+import { tint } from "./colors";
+import { DistantContext, useEditing } from "./editing";
+import { SIDES, type ThingNode } from "./graph";
+import type { Thing } from "./things";
+
+const CARDS: Partial<Record<string, ComponentType<{ thing: Thing }>>> = {
+  note: NoteCard,
+  task: TaskCard,
+  event: EventCard,
+  shape: ShapeCard,
+  frame: FrameCard,
+  link: LinkCard,
+  image: MediaCard,
+  video: MediaCard,
+};
+
+export const ThingView = memo(function ThingView({
+  id,
+  data: { thing },
+  isConnectable,
+}: NodeProps<ThingNode>) {
+  const { canEdit, attention } = useSpace();
+  const highlighted = useIsHighlighted(id);
+  const alone = useStore(attention, ({ selected }) => selected.size === 1 && selected.has(id));
+  const editing = useEditing((state) => state.id === id);
+  const distant = use(DistantContext) && thing.kind !== "frame" && !editing;
+  const Card = CARDS[thing.kind] ?? DefaultCard;
+  const look = {
+    style: tint(thing.color),
+    "data-kind": thing.kind,
+    "data-highlighted": highlighted || undefined,
+  };
+
+  if (distant) return <div className="thing distant" {...look} />;
+  return (
+    <div className="thing" {...look}>
+      <Card thing={thing} />
+      {canEdit && alone && <NodeResizer minWidth={60} minHeight={40} />}
+      {SIDES.map((side) => (
+        <Handle key={side} id={side} type="source" position={side} isConnectable={isConnectable} />
+      ))}
+    </div>
+  );
+});

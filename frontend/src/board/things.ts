@@ -1,0 +1,68 @@
+import type { Rect } from "@xyflow/react";
+import type { Entity } from "../api/types";
+
+export type Side = "top" | "right" | "bottom" | "left";
+
+/** Anything on a board. Each kind uses some of these fields; a toolbox's own kinds may use none. */
+export interface Thing extends Entity {
+  x?: number;
+  y?: number;
+  width?: number;
+  height?: number;
+  z?: number;
+  color?: string;
+  text?: string;
+  title?: string;
+  status?: "todo" | "doing" | "done";
+  assignee?: string;
+  due?: string;
+  start?: string;
+  end?: string;
+  location?: string;
+  shape?: "rectangle" | "ellipse" | "diamond";
+  url?: string;
+  alt?: string;
+}
+
+export interface Connector extends Entity {
+  fromId: string;
+  toId: string;
+  label?: string;
+  color?: string;
+  fromSide?: Side;
+  toSide?: Side;
+  fromEnd?: "none" | "arrow";
+  toEnd?: "none" | "arrow";
+}
+
+interface Kind {
+  size: [width: number, height: number];
+  /** The field that is edited in place. */
+  writes?: "text" | "title";
+}
+
+const KINDS: Partial<Record<string, Kind>> = {
+  note: { size: [220, 140], writes: "text" },
+  task: { size: [220, 100], writes: "title" },
+  event: { size: [220, 100], writes: "title" },
+  shape: { size: [160, 100], writes: "text" },
+  frame: { size: [640, 420], writes: "title" },
+  link: { size: [220, 80] },
+  image: { size: [320, 240] },
+  video: { size: [320, 240] },
+};
+
+export const STATUSES = { todo: "To do", doing: "Doing", done: "Done" };
+
+export function isConnector(entity: Entity): entity is Connector {
+  return entity.kind === "connector";
+}
+
+export function isEditedInPlace(entity: Entity): boolean {
+  return isConnector(entity) || KINDS[entity.kind]?.writes !== undefined;
+}
+
+export function rectOf(thing: Pick<Thing, "kind" | "x" | "y" | "width" | "height">): Rect {
+  const [width, height] = KINDS[thing.kind]?.size ?? [220, 140];
+  return { x: thing.x ?? 0, y: thing.y ?? 0, width: thing.width ?? width, height: thing.height ?? height };
+}

@@ -1,0 +1,45 @@
+import { useReactFlow, useReactFlowStoreApi, type Rect } from "@xyflow/react";
+import { useMemo } from "react";
+import { useSpace } from "../spaces/context";
+import { contains, overlaps } from "./geometry";
+import { isConnector, rectOf } from "./things";
+
+/** Leaves room for the bars that float over the board. */
+export const FIT = { maxZoom: 1, padding: { x: "5%", y: "14%" } } as const;
+
+export const glide = () => ({ duration: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 250 });
+
+export function useCamera() {
+  const { replica } = useSpace();
+  const flow = useReactFlow();
+  const { viewportStore } = useReactFlowStoreApi();
+
+  return useMemo(() => {
+    const things = () =>
+      [...replica.store.getState().entities.values()].filter((entity) => !isConnector(entity));
+
+    /** The part of the board that is on screen. */
+    const view = (): Rect => {
+      const {
+        width,
+        height,
+        transform: [x, y, zoom],
+      } = viewportStore.getState();
+      return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+    };
+
+    const visible = () => {
+      const shown = view();
+      return things().filter((thing) => overlaps(shown, rectOf(thing)));
+    };
+
+    const reveal = (ids: string[]) => {
+      const [wanted, shown] = [new Set(ids), view()];
+      const nodes = things().filter((thing) => wanted.has(thing.id));
+      if (nodes.every((thing) => contains(shown, rectOf(thing)))) return;
+      void flow.fitView({ ...FIT, ...glide(), interpolate: "linear", nodes });
+    };
+
+    return { view, visible, reveal, fit: () => void flow.fitView({ ...FIT, ...glide() }) };
+  }, [replica, flow, viewportStore]);
+}

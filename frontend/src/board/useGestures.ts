@@ -1,0 +1,94 @@
+import type { EdgeChange, NodeChange, NodeChangeset, Rect } from "@xyflow/react";
+import { useMemo, useState } from "react";
+import { createStore, useStore } from "zustand";
+import { useSpace } from "../spaces/context";
+import type { Intent } from "../spaces/edits";
+import { contains } from "./geometry";
+import type { ThingNode } from "./graph";
+import { isConnector, rectOf, type Thing } from "./things";
+
+// A run of arrow keys is one edit, and so one step to undo.
+const KEYS_SETTLE_MS = 400;
+
+type Held = ReadonlyMap<string, Rect>;
+
+function placement(seen: Thing, rect: Rect): Intent {
+  const before = rectOf(seen);
+  const moved = (["x", "y", "width", "height"] as const).filter((field) => rect[field] !== before[field]);
+  return {
+    op: "update",
+    seen,
+    set: Object.fromEntries(moved.map((field) => [field, Math.round(rect[field])])),
+  };
+}
+
+/** Selecting, dragging and resizing. Things that are `held` are drawn there until they are let go, as one edit. */
+export function useGestures() {
+  const { replica, attention } = useSpace();
+  const [store] = useState(() => createStore<{ held: Held; timer?: number }>(() => ({ held: new Map() })));
+
+  const handlers = useMemo(() => {
+    const entities = () => replica.store.getState().entities;
+
+    const letGo = () => {
+      const { held, timer } = store.getState();
+      clearTimeout(timer);
+      const intents = [...held].flatMap(([id, rect]) => {
+        const thing = entities().get(id);
+        return thing ? [placement(thing, rect)] : [];
+      });
+      replica.edit(intents);
+      store.setState({ held: new Map() });
+    };
+
+    const select = (changes: (NodeChange | EdgeChange)[]) => {
+      const picks = changes.filter((change) => change.type === "select");
+      if (picks.length === 0) return;
+      const selected = new Set(attention.getState().selected);
+      for (const pick of picks) selected[pick.selected ? "add" : "delete"](pick.id);
+      attention.setState({ selected });
+    };
+
+    const carryContents = (frame: Thing, to: Rect, held: Map<string, Rect>) => {
+      const from = rectOf(frame);
+      for (const entity of entities().values()) {
+        const rect = rectOf(entity);
+        if (isConnector(entity) || entity === frame || !contains(from, rect)) continue;
+        held.set(entity.id, { ...rect, x: rect.x + to.x - from.x, y: rect.y + to.y - from.y });
+      }
+    };
+
+    const onNodesChange = (changeset: NodeChangeset<ThingNode>) => {
+      const changes = changeset.toArray();
+      select(changes);
+      const moves = changeset.getByType("position");
+      const resizes = changeset.getByType("dimensions").filter((change) => change.resizing !== undefined);
+      if (moves.length + resizes.length === 0) return;
+
+      const held = new Map(store.getState().held);
+      for (const change of [...moves, ...resizes]) {
+        const thing = entities().get(change.id);
+        if (!thing) continue;
+        const rect = {
+          ...(held.get(thing.id) ?? rectOf(thing)),
+          ...(change.type === "position" ? change.position : change.dimensions),
+        };
+        held.set(thing.id, rect);
+        if (thing.kind === "frame" && resizes.length === 0) carryContents(thing, rect, held);
+      }
+      clearTimeout(store.getState().timer);
+      const settling = moves.some((move) => move.dragging === false);
+      store.setState({ held, timer: settling ? window.setTimeout(letGo, KEYS_SETTLE_MS) : undefined });
+      if (resizes.some((resize) => !resize.resizing)) letGo();
+    };
+
+    return {
+      onNodesChange,
+      onEdgesChange: (changeset: { toArray: () => EdgeChange[] }) => select(changeset.toArray()),
+      onNodeDragStop: letGo,
+      onSelectionDragStop: letGo,
+    };
+  }, [replica, attention, store]);
+
+  return { held: useStore(store, (state) => state.held), handlers };
+}

@@ -1,0 +1,80 @@
+import { ArrowUp, MousePointer2, Square } from "lucide-react";
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { IconButton } from "../ui/IconButton";
+import { isComposing } from "../ui/keys";
+
+interface Props {
+  sending: boolean;
+  onSend: (message: string) => Promise<unknown>;
+  /** Set while a turn runs. */
+  onStop?: () => void;
+  children: ReactNode;
+}
+
+export function Composer({ sending, onSend, onStop, children }: Props) {
+  const { space, canEdit } = useSpace();
+  const entities = useEntities();
+  const selected = [...useSelected()].filter((id) => entities.has(id)).length;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const draftKey = `coldframe.draft.${space.id}`;
+  const [text, setText] = useState(() => sessionStorage.getItem(draftKey) ?? "");
+  useEffect(() => sessionStorage.setItem(draftKey, text), [draftKey, text]);
+
+  const submit = () => {
+    if (!text.trim() || sending) return;
+    setText("");
+    field.current?.focus();
+    // A message that was not sent goes back, ahead of anything typed since.
+    onSend(text.trim()).catch(() => setText((since) => (since ? `${text}\n${since}` : text)));
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
+    event.preventDefault();
+    submit();
+  };
+
+  const placeholder = onStop
+    ? "Write a message to send next…"
+    : canEdit
+      ? "Ask, or say what to change…"
+      : "Ask about this space…";
+  return (
+    <div className="composer">
+      <textarea
+        ref={field}
+        aria-label="Message"
+        placeholder={placeholder}
+        rows={2}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="row">
+        {children}
+        <span className="grow" />
+        {selected > 0 && (
+          <span className="badge" title="The assistant is told what you have selected">
+            <MousePointer2 />
+            {selected} selected
+          </span>
+        )}
+        {onStop && (
+          <button className="button stop" onClick={onStop}>
+            <Square />
+            Stop
+          </button>
+        )}
+        <IconButton
+          className="primary"
+          icon={ArrowUp}
+          label="Send"
+          shortcut="Enter"
+          disabled={!text.trim() || sending}
+          onClick={submit}
+        />
+      </div>
+    </div>
+  );
+}

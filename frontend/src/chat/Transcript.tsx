@@ -1,0 +1,66 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowDown, FoldVertical } from "lucide-react";
+import { useEffect } from "react";
+import { Markdown } from "../markdown/Markdown";
+import type { Conversation } from "./conversation";
+import { Fold } from "./Fold";
+import type { Block } from "./turns";
+import { TurnView } from "./TurnView";
+import type { Outgoing } from "./useSend";
+import { useStickToBottom } from "./useStickToBottom";
+
+interface Props {
+  conversation: Conversation;
+  blocks: Block[];
+  hasEarlier: boolean;
+  /** When the person last sent a message, which takes them to the end. */
+  sentAt: number;
+  onSend: (outgoing: Outgoing) => void;
+}
+
+export function Transcript({ conversation, blocks, hasEarlier, sentAt, onSend }: Props) {
+  const { scroller, away, stick } = useStickToBottom();
+  const earlier = useMutation({ mutationFn: () => conversation.readEarlier() });
+  useEffect(stick, [stick, sentAt]);
+
+  return (
+    <div className="transcript">
+      <div ref={scroller} className="transcript-scroll" role="log" aria-label="Conversation" tabIndex={0}>
+        <div className="turns">
+          {hasEarlier && (
+            <button
+              className="button small quiet"
+              disabled={earlier.isPending}
+              onClick={() => earlier.mutate()}
+            >
+              Show earlier messages
+            </button>
+          )}
+          {blocks.map((block, index) =>
+            block.type === "turn" ? (
+              <TurnView
+                key={block.id}
+                turn={block}
+                isLast={index === blocks.length - 1}
+                conversation={conversation}
+                onSend={onSend}
+              />
+            ) : (
+              <div key={block.id} className="summary-mark">
+                <Fold icon={<FoldVertical />} label="Earlier turns were summarised">
+                  <Markdown text={block.text} />
+                </Fold>
+              </div>
+            ),
+          )}
+        </div>
+      </div>
+      {away && (
+        <button className="button small jump" onClick={stick}>
+          <ArrowDown />
+          Jump to latest
+        </button>
+      )}
+    </div>
+  );
+}

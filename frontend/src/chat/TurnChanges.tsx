@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Conflicts } from "../history/Conflicts";
+import "../history/history.css";
+import { Preview } from "../history/Preview";
+import { changeSetQuery } from "../history/queries";
+import { ToggleButton } from "../history/ToggleButton";
+import { useHighlight } from "../history/useHighlight";
+import { useToggle } from "../history/useToggle";
+import { useSpace } from "../spaces/context";
+
+/** Under a turn: what it changed, and Undo or Redo. `invite` draws the eye to the button. */
+export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invite: boolean }) {
+  const { canEdit } = useSpace();
+  const changeSet = useQuery({ ...changeSetQuery(changeSetId), staleTime: 0 }).data;
+  const { pointing, reveal } = useHighlight(changeSetId);
+  const toggle = useToggle();
+  const [previewing, setPreviewing] = useState(false);
+  if (!changeSet) return null;
+
+  const [show, hide] = [() => setPreviewing(true), () => setPreviewing(false)];
+  return (
+    <div className="turn-changes" data-undone={changeSet.undone} {...pointing}>
+      <div className="row">
+        <button className="grow changed" title="Show on the canvas" onClick={reveal}>
+          {changeSet.changed}
+        </button>
+        {changeSet.undone && <span className="badge">Undone</span>}
+        {canEdit && (
+          <ToggleButton
+            undone={changeSet.undone}
+            busy={toggle.isPending}
+            className={invite && !changeSet.undone && toggle.isIdle ? "primary invite" : ""}
+            onPointerEnter={(event) => event.pointerType === "mouse" && show()}
+            onPointerLeave={hide}
+            onFocus={(event) => event.target.matches(":focus-visible") && show()}
+            onBlur={hide}
+            onKeyDown={(event) => event.key === "Escape" && hide()}
+            onClick={() => {
+              hide();
+              toggle.mutate(changeSet);
+            }}
+          />
+        )}
+      </div>
+      {toggle.data && toggle.variables.undone !== changeSet.undone && (
+        <Conflicts title="Kept" conflicts={toggle.data.conflicts} />
+      )}
+      {previewing && (
+        <div className="preview-card" role="tooltip">
+          <Preview changeSet={changeSet} />
+        </div>
+      )}
+    </div>
+  );
+}

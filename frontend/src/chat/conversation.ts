@@ -1,0 +1,178 @@
+import { createStore } from "zustand";
+import { api, data } from "../api/client";
+import { poll } from "../api/poll";
+import { queryClient, refresh } from "../api/queries";
+import { serial } from "../api/serial";
+import type { TurnRequest } from "../api/types";
+import { inSession, sessionQuery } from "../sessions/queries";
+import { NO_EVENTS, reduce, type Live, type TurnEvent } from "./events";
+import { readEvents } from "./stream";
+import { blocksOf, withNewest, type Pages, type Turn } from "./turns";
+
+export const TOUR_MODEL = "tour";
+
+interface State {
+  /** Unset until the first page has been read. */
+  stored?: Pages;
+  /** Messages that the server has accepted, until the transcript shows them. */
+  sent: Turn[];
+  live: Live;
+}
+
+export const NO_MESSAGES: State = { sent: [], live: NO_EVENTS };
+
+const conversations = new Map<string, Conversation>();
+
+/** The one conversation of a session. It outlives the chat's view, which a new session's first message replaces. */
+export function conversationOf(sessionId: string): Conversation {
+  const conversation = conversations.get(sessionId) ?? new Conversation(sessionId);
+  conversations.set(sessionId, conversation);
+  return conversation;
+}
+
+/**
+ * One session as this page knows it. It reads at most one stream at a time; whenever none is open,
+ * polling finds out whether one should be. That alone handles reloads, drops, queues and other tabs.
+ */
+export class Conversation {
+  readonly store = createStore(() => NO_MESSAGES);
+  #stream?: AbortController;
+  #lastEventId?: string;
+  #seq?: number;
+  readonly #inTurn = serial();
+  #onSpaceChanged?: (changeSetId: string) => void;
+
+  constructor(readonly id: string) {}
+
+  /** Keeps up with the session until the returned function is called. A running turn goes on without us. */
+  watch(onSpaceChanged: (changeSetId: string) => void): () => void {
+    const watching = new AbortController();
+    this.#onSpaceChanged = onSpaceChanged;
+    void poll(() => this.#check(watching.signal), watching.signal);
+    return () => {
+      watching.abort();
+      this.#stream?.abort();
+    };
+  }
+
+  /** Resolves once the server has the message. Sending again with the same key cannot start a second turn. */
+  async send(body: TurnRequest, key: string) {
+    const request = {
+      ...inSession(this.id),
+      body,
+      headers: { "Idempotency-Key": key },
+      parseAs: "stream" as const,
+    };
+    const { response } = await api.POST("/stream/sessions/{id}/turns", request);
+    const turn: Turn = {
+      type: "turn",
+      id: response.headers.get("X-Run-Id") ?? key,
+      asked: body.message,
+      scripted: body.modelId === TOUR_MODEL,
+      status: this.#stream ? "queued" : "running",
+      answers: [],
+      result: null,
+      error: null,
+    };
+    this.store.setState(({ sent }) => ({ sent: [...sent, turn] }));
+    // A browser has six connections to a server. Streams for queued turns would use them up, and block Stop.
+    if (this.#stream) void response.body?.cancel();
+    else void this.#follow(() => Promise.resolve({ response }));
+    void refresh("sessions");
+  }
+
+  /** Stops the running turn, or takes back a queued one. */
+  async cancel(runId: string) {
+    await api.POST("/api/sessions/{id}/cancel", {
+      params: { ...inSession(this.id).params, query: { runId } },
+    });
+    await this.#readNewest();
+  }
+
+  async summarize(): Promise<boolean> {
+    const { summarized } = await data(api.POST("/api/sessions/{id}/summarize", inSession(this.id)));
+    await this.#readNewest();
+    return summarized;
+  }
+
+  async clear() {
+    await api.POST("/api/sessions/{id}/clear", inSession(this.id));
+    this.store.setState(NO_MESSAGES);
+    await this.#readNewest();
+  }
+
+  readEarlier(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { stored } = this.store.getState();
+      if (!stored?.earlier) return;
+      const { blocks, earlier } = await this.#page(stored.earlier);
+      this.store.setState({ stored: { earlier, blocks: [...blocks, ...stored.blocks] } });
+    });
+  }
+
+  async #check(watching: AbortSignal): Promise<boolean> {
+    if (this.#stream && this.store.getState().stored) return true;
+    const { seq, running } = await queryClient.fetchQuery({
+      ...sessionQuery(this.id),
+      staleTime: 0,
+      retry: false,
+    });
+    const changed = seq !== this.#seq;
+    if (changed) {
+      await this.#readNewest();
+      // The news may be that somebody undid one of these turns.
+      if (this.#seq !== undefined) void refresh("change-set");
+      this.#seq = seq;
+    }
+    if (running && !watching.aborted) this.#attach();
+    return changed || running;
+  }
+
+  #attach() {
+    if (this.#stream) return;
+    const headers = { "Last-Event-ID": this.store.getState().live.runId && this.#lastEventId };
+    void this.#follow((signal) =>
+      api.GET("/stream/sessions/{id}/events", { ...inSession(this.id), headers, signal, parseAs: "stream" }),
+    );
+  }
+
+  async #follow(open: (signal: AbortSignal) => Promise<{ response: Response }>) {
+    const { signal } = (this.#stream = new AbortController());
+    try {
+      const { body } = (await open(signal)).response;
+      if (body) await readEvents(body, signal, (events, lastId) => this.#receive(events, lastId));
+    } catch {
+      // However the stream ended, the next poll resumes it if there is more to come.
+    } finally {
+      this.#stream = undefined;
+    }
+  }
+
+  #receive(events: TurnEvent[], lastId: string | undefined) {
+    this.#lastEventId = lastId;
+    this.store.setState(({ live }) => ({ live: events.reduce(reduce, live) }));
+    const custom = events.filter((event) => event.type === "CUSTOM");
+    const change = custom.findLast((event) => event.name === "space-changed");
+    if (change) this.#onSpaceChanged?.(change.value.changeSetId);
+    if (custom.some(({ name }) => name === "turn-undone")) void refresh("change-set");
+    const outline = custom.some(({ name }) => name === "message-queued" || name === "summary");
+    if (outline || events.some(({ type }) => type.startsWith("RUN_")))
+      this.#readNewest().catch(() => undefined);
+  }
+
+  #readNewest(): Promise<void> {
+    return this.#inTurn(async () => {
+      const newest = await this.#page();
+      this.store.setState(({ stored, sent }) => ({
+        stored: withNewest(stored, newest),
+        sent: sent.filter((turn) => !newest.blocks.some((block) => block.id === turn.id)),
+      }));
+    });
+  }
+
+  async #page(cursor?: string): Promise<Pages> {
+    const params = { ...inSession(this.id).params, query: { cursor: cursor ? Number(cursor) : undefined } };
+    const { items, next } = await data(api.GET("/api/sessions/{id}/messages", { params }));
+    return { blocks: blocksOf(items), earlier: next };
+  }
+}

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { merged, withNewest, type Turn } from "./turns";
+
+function turn(id: string, status: Turn["status"] = "done", text = ""): Turn {
+  const answers = [{ id: `${id}-answer`, text, reasoning: "", calls: [] }];
+  return { type: "turn", id, asked: id, scripted: false, status, result: null, error: null, answers };
+}
+
+test("a running turn is shown from its events, and a finished one from the transcript", () => {
+  const stored = [turn("a", "done", "stored"), turn("b", "running", "stored")];
+  const live = new Map(["a", "b"].map((id) => [id, turn(id, "running", "live")]));
+  expect(merged(stored, [], live)).toEqual([turn("a", "done", "stored"), turn("b", "running", "live")]);
+});
+
+test("a sent message is shown once, also after the transcript has it", () => {
+  expect(merged([turn("a")], [turn("a"), turn("b")], new Map()).map(({ id }) => id)).toEqual(["a", "b"]);
+});
+
+test("older pages stay when the newest page moves on", () => {
+  const known = { blocks: [turn("a"), turn("b"), turn("c", "running")], earlier: "1" };
+  expect(withNewest(known, { blocks: [turn("c"), turn("d")], earlier: "7" })).toEqual({
+    blocks: ["a", "b", "c", "d"].map((id) => turn(id)),
+    earlier: "1",
+  });
+});
+
+test("a newest page that joins up with nothing replaces what was known", () => {
+  const newest = { blocks: [turn("y")], earlier: "90" };
+  expect(withNewest({ blocks: [turn("a")] }, newest)).toEqual(newest);
+  expect(withNewest({ blocks: [turn("a")] }, { blocks: [] })).toEqual({ blocks: [] });
+});

@@ -1,0 +1,45 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+
+const SLACK_PX = 24;
+
+/** Keeps a growing list scrolled to its end, until the reader scrolls up; and again once they are back. */
+export function useStickToBottom() {
+  const scroller = useRef<HTMLDivElement>(null);
+  const stuck = useRef(true);
+  const [away, setAway] = useState(false);
+
+  const stick = useCallback(() => {
+    stuck.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, []);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    let lastTop = element.scrollTop;
+
+    const notice = () => {
+      const below = element.scrollHeight - element.clientHeight - element.scrollTop;
+      // Content that shrinks also moves the view up, but leaves it at the end.
+      if (element.scrollTop < lastTop && below > 1) stuck.current = false;
+      else if (element.scrollTop > lastTop && below < SLACK_PX) stuck.current = true;
+      lastTop = element.scrollTop;
+      setAway(!stuck.current && below >= SLACK_PX);
+    };
+    // Text can arrive between the reader's scroll and its event, so look before moving.
+    const resized = new ResizeObserver(() => {
+      notice();
+      if (stuck.current) stick();
+      lastTop = element.scrollTop;
+    });
+
+    element.addEventListener("scroll", notice, { passive: true });
+    for (const box of [element, ...element.children]) resized.observe(box);
+    return () => {
+      element.removeEventListener("scroll", notice);
+      resized.disconnect();
+    };
+  }, [stick]);
+
+  return { scroller, away, stick };
+}

@@ -1,0 +1,68 @@
+import { FileInput, MessageSquare, Pencil, Redo2, Undo2, type LucideIcon } from "lucide-react";
+import type { ChangeSet } from "../api/types";
+import { useSpace } from "../spaces/context";
+import { formatDate } from "../ui/dates";
+import { Changes } from "./Changes";
+import { Conflicts } from "./Conflicts";
+import { Preview } from "./Preview";
+import { ToggleButton } from "./ToggleButton";
+import { useHighlight } from "./useHighlight";
+import { useToggle } from "./useToggle";
+
+const ICONS: Partial<Record<string, LucideIcon>> = {
+  turn: MessageSquare,
+  undo: Undo2,
+  redo: Redo2,
+  import: FileInput,
+};
+
+interface Props {
+  changeSet: ChangeSet;
+  open: boolean;
+  onOpen: (id: string | undefined) => void;
+}
+
+export function HistoryRow({ changeSet, open, onOpen }: Props) {
+  const { id, summary, changed, source, actor, createdAt, undone } = changeSet;
+  const { canEdit } = useSpace();
+  const { pointing, reveal } = useHighlight(id);
+  const toggle = useToggle();
+  const Icon = ICONS[source] ?? Pencil;
+
+  const onClick = () => {
+    onOpen(open ? undefined : id);
+    if (!open) reveal();
+  };
+  return (
+    <li className="history-row" data-undone={undone} {...pointing}>
+      <button className="history-head" aria-expanded={open} onClick={onClick}>
+        <Icon />
+        <span className="grow">
+          <span className="history-summary">{summary}</span>
+          {changed !== summary && <span className="hint">{changed}</span>}
+          <span className="hint">
+            {source === "turn" ? `Assistant, for ${actor.name}` : actor.name} ·{" "}
+            <time dateTime={createdAt}>{formatDate(createdAt)}</time>
+          </span>
+        </span>
+        {undone && <span className="badge">Undone</span>}
+      </button>
+      {open && (
+        <div className="history-details">
+          <Changes changeSetId={id} />
+          {toggle.data && <Conflicts title="Kept" conflicts={toggle.data.conflicts} />}
+          {canEdit && (
+            <div className="history-undo">
+              <Preview changeSet={changeSet} />
+              <ToggleButton
+                undone={undone}
+                busy={toggle.isPending}
+                onClick={() => toggle.mutate(changeSet)}
+              />
+            </div>
+          )}
+        </div>
+      )}
+    </li>
+  );
+}

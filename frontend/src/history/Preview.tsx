@@ -1,0 +1,48 @@
+import { useQuery } from "@tanstack/react-query";
+import { Minus, Plus, RotateCcw } from "lucide-react";
+import type { ChangeSet } from "../api/types";
+import { useSpace } from "../spaces/context";
+import { fieldWords } from "../spaces/labels";
+import { Conflicts } from "./Conflicts";
+import { previewQuery } from "./queries";
+import { describeThings } from "./wording";
+
+/** What would return, go and stay, were this change set undone or redone now. */
+export function Preview({ changeSet }: { changeSet: ChangeSet }) {
+  const { data: preview, error } = useQuery(previewQuery(useSpace().space.id, changeSet.toggleId));
+  if (!preview) return <p className="hint">{error?.message ?? "Checking…"}</p>;
+
+  const { returns, goes, reverts, conflicts } = preview;
+  const reverted = fieldWords(reverts.flatMap((thing) => thing.fields ?? []));
+  return (
+    <div className="preview">
+      <p className="hint">{changeSet.undone ? "Redo" : "Undo"} would</p>
+      {returns.length > 0 && (
+        <p className="effect">
+          <Plus />
+          <span>
+            <b>Bring back</b> {describeThings(returns)}
+          </span>
+        </p>
+      )}
+      {goes.length > 0 && (
+        <p className="effect">
+          <Minus />
+          <span>
+            <b>Remove</b> {describeThings(goes)}
+          </span>
+        </p>
+      )}
+      {reverts.length > 0 && (
+        <p className="effect">
+          <RotateCcw />
+          <span>
+            <b>Restore</b> the {reverted} of {describeThings(reverts)}
+          </span>
+        </p>
+      )}
+      {returns.length + goes.length + reverts.length === 0 && <p className="effect">Change nothing.</p>}
+      <Conflicts title="Keep" conflicts={conflicts} />
+    </div>
+  );
+}

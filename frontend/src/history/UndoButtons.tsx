@@ -1,0 +1,91 @@
+import { useMutation } from "@tanstack/react-query";
+import { Redo2, Undo2 } from "lucide-react";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { queryClient } from "../api/queries";
+import type { ChangeSet } from "../api/types";
+import { useMe } from "../auth/account";
+import { useSpace } from "../spaces/context";
+import { IconButton } from "../ui/IconButton";
+import { chord, isTyping, MOD } from "../ui/keys";
+import { toast } from "../ui/toasts";
+import { changeSetQuery, historyPage } from "./queries";
+import { toggle } from "./useToggle";
+import { describeConflicts } from "./wording";
+
+const PAGES_SEARCHED = 5;
+
+/** The person's newest turn or edit that still stands. Undos are passed over, so that repeating walks back in time. */
+async function latestOwn(spaceId: string, userId: string | undefined): Promise<ChangeSet | undefined> {
+  let cursor: string | undefined;
+  for (let page = 0; page < PAGES_SEARCHED; page++) {
+    const { items, next } = await historyPage(spaceId, cursor);
+    const found = items.find(
+      ({ actor, source, undone }) => actor.id === userId && !undone && source !== "undo" && source !== "redo",
+    );
+    if (found || !next) return found;
+    cursor = next;
+  }
+  return undefined;
+}
+
+/** Undo and redo for the person's own changes, by button and by key. */
+export function UndoButtons() {
+  const { space, replica } = useSpace();
+  const me = useMe();
+  const undoneIds = useRef<string[]>([]);
+
+  const nextToRedo = async () => {
+    for (let id; (id = undoneIds.current.pop());) {
+      const changeSet = await queryClient.fetchQuery({ ...changeSetQuery(id), staleTime: 0, retry: false });
+      if (changeSet.undone) return changeSet;
+    }
+    return undefined;
+  };
+
+  const { mutate: step } = useMutation({
+    // Presses take turns, so that each finds the change before the last one's.
+    scope: { id: `undo ${space.id}` },
+    mutationFn: async (direction: "undo" | "redo") => {
+      await replica.saved();
+      const changeSet = await (direction === "undo" ? latestOwn(space.id, me?.id) : nextToRedo());
+      if (!changeSet) return `Nothing of yours to ${direction}.`;
+      const [kept, ...more] = describeConflicts((await toggle(replica, changeSet)).conflicts);
+      if (direction === "undo") undoneIds.current.push(changeSet.id);
+      const done = `${direction === "undo" ? "Undid" : "Redid"} “${changeSet.summary}”.`;
+      return [done, kept && `Kept ${kept}`, more.length > 0 && `Also kept ${more.length} more.`]
+        .filter(Boolean)
+        .join(" ");
+    },
+    onSuccess: (words) => toast(words),
+  });
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const direction = ({ "mod+z": "undo", "mod+shift+z": "redo", "mod+y": "redo" } as const)[chord(event)];
+    if (!direction || isTyping(event) || event.repeat) return;
+    event.preventDefault();
+    step(direction);
+  });
+
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, []);
+
+  return (
+    <>
+      <IconButton
+        icon={Undo2}
+        label="Undo my last change"
+        shortcut={`${MOD}Z`}
+        onClick={() => step("undo")}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo my last undo"
+        shortcut={`${MOD}Shift+Z`}
+        onClick={() => step("redo")}
+      />
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import type { UndoConflict } from "../api/types";
+import { fieldWords, mention } from "../spaces/labels";
+import { count, listOf } from "../ui/words";
+
+const NAMED = 2;
+
+/** A few things by name, or many by number. */
+export function describeThings(things: { kind: string; label: string }[]): string {
+  if (things.length <= NAMED) return listOf(things.map(({ kind, label }) => `the ${mention(kind, label)}`));
+  const kinds = [...new Set(things.map((thing) => thing.kind))];
+  return listOf(kinds.map((kind) => count(things.filter((thing) => thing.kind === kind).length, kind)));
+}
+
+/** One line for each thing that stays, however many of its fields do. */
+export function describeConflicts(conflicts: UndoConflict[]): string[] {
+  const byEntity = new Map<string, { first: UndoConflict; fields: string[] }>();
+  for (const conflict of conflicts) {
+    const entry = byEntity.get(conflict.entityId) ?? { first: conflict, fields: [] };
+    if (conflict.field) entry.fields.push(conflict.field);
+    byEntity.set(conflict.entityId, entry);
+  }
+  return [...byEntity.values()].map(({ first, fields }) => {
+    const part = fields.length > 0 ? `the ${fieldWords(fields)} of ` : "";
+    return `${part}the ${mention(first.kind, first.label)}. ${first.reason}`;
+  });
+}

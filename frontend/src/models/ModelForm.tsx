@@ -1,0 +1,136 @@
+import { useMutation } from "@tanstack/react-query";
+import { LoaderCircle, PlugZap } from "lucide-react";
+import { useState, type MouseEvent } from "react";
+import type { Model, ModelConfig, Preset } from "../api/types";
+import { Field } from "../ui/Field";
+import { Form, valuesOf, type FormValues } from "../ui/Form";
+import { Notice } from "../ui/Notice";
+import "./models.css";
+import { checkModel, saveModel } from "./queries";
+
+const DIALECTS = { chat: "Chat Completions", responses: "OpenAI Responses", bedrock: "Bedrock Converse" };
+const TOOL_MODES = { native: "Native", markers: "Markers in the text" };
+
+const OTHER: Preset = {
+  id: "other",
+  name: "Other",
+  url: "",
+  model: "",
+  dialect: "chat",
+  contextTokens: 128_000,
+  needsKey: false,
+  hint: "Any server that speaks OpenAI's Chat Completions. Its address usually ends in /v1.",
+};
+
+function toConfig({ contextTokens, ...values }: FormValues): ModelConfig {
+  // A field left blank is left out, which for the key means "keep the stored one".
+  const filled = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+  return { ...filled, contextTokens: Number(contextTokens) } as ModelConfig;
+}
+
+interface Props {
+  /** Unset for a new one. */
+  model?: Model;
+  presets: Preset[];
+  onDone: () => void;
+}
+
+export function ModelForm({ model, presets, onDone }: Props) {
+  const [preset, setPreset] = useState(presets[0] ?? OTHER);
+  const start = model ?? preset;
+  const check = useMutation({
+    mutationFn: (config: ModelConfig) => checkModel(model?.id, config),
+    meta: { showsOwnError: true },
+  });
+
+  const test = ({ currentTarget: { form } }: MouseEvent<HTMLButtonElement>) => {
+    if (form?.reportValidity()) check.mutate(toConfig(valuesOf(form)));
+  };
+  const save = async (values: FormValues) => {
+    await saveModel(model?.id, toConfig(values));
+    onDone();
+  };
+  const testButton = (
+    <button type="button" className="button" disabled={check.isPending} onClick={test}>
+      {check.isPending ? <LoaderCircle className="spin" /> : <PlugZap />}Test
+    </button>
+  );
+  const needsKey = !model && preset.needsKey;
+
+  return (
+    <>
+      {!model && (
+        <>
+          <div className="presets" role="group" aria-label="Provider">
+            {[...presets, OTHER].map((each) => (
+              <button
+                key={each.id}
+                className="button"
+                aria-pressed={each.id === preset.id}
+                onClick={() => {
+                  setPreset(each);
+                  check.reset();
+                }}
+              >
+                {each.name}
+              </button>
+            ))}
+          </div>
+          <p className="hint">
+            {preset.hint
+              .split("`")
+              .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+          </p>
+        </>
+      )}
+      <Form
+        key={start.id}
+        submitLabel={model ? "Save" : "Connect"}
+        onSubmit={save}
+        onCancel={onDone}
+        actions={testButton}
+      >
+        <Field label="Base URL" name="url" type="url" defaultValue={start.url} />
+        <Field label="Model" name="model" defaultValue={start.model} required />
+        <Field
+          label="API key"
+          name="key"
+          type="password"
+          required={needsKey}
+          placeholder={model?.hasKey ? "Leave empty to keep the stored key" : needsKey ? "" : "Optional"}
+        />
+        <details className="advanced">
+          <summary>Advanced</summary>
+          <div className="advanced-fields">
+            <Field
+              label="Display name"
+              name="name"
+              defaultValue={model?.name === model?.model ? "" : model?.name}
+            />
+            <Field
+              label="Context window, in tokens"
+              name="contextTokens"
+              type="number"
+              defaultValue={start.contextTokens}
+            />
+            <Field
+              label="Protocol"
+              name="dialect"
+              options={DIALECTS}
+              defaultValue={start.dialect}
+            />
+            <Field
+              label="Tool calling"
+              name="toolMode"
+              options={TOOL_MODES}
+              defaultValue={model?.toolMode ?? "native"}
+            />
+            <Field label="AWS region, for Bedrock" name="region" defaultValue={model?.region ?? ""} />
+          </div>
+        </details>
+        {check.data && <Notice tone={check.data.ok ? "success" : "error"}>{check.data.detail}</Notice>}
+        {check.error && <Notice tone="error">{check.error.message}</Notice>}
+      </Form>
+    </>
+  );
+}

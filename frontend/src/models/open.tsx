@@ -1,0 +1,8 @@
+import { lazy } from "react";
+import { openDialog } from "../ui/dialogs";
+
+const ModelsDialog = lazy(() => import("./ModelsDialog"));
+
+export function openModels() {
+  openDialog(<ModelsDialog />);
+}

@@ -1,0 +1,57 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Ellipsis, Eraser, FoldVertical, Pencil, Trash2 } from "lucide-react";
+import { navigate } from "wouter/use-browser-location";
+import { conversationOf } from "../chat/conversation";
+import { useSpace } from "../spaces/context";
+import { spacePath } from "../spaces/queries";
+import { IconButton } from "../ui/IconButton";
+import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { askForName, askToConfirm } from "../ui/prompts";
+import { toast } from "../ui/toasts";
+import { deleteSession, sessionQuery, titleOf, updateSession } from "./queries";
+
+const KEPT = "What it changed stays, and can still be undone from History.";
+
+export function SessionActions({ sessionId }: { sessionId: string }) {
+  const { space } = useSpace();
+  const session = useQuery(sessionQuery(sessionId)).data;
+  const conversation = conversationOf(sessionId);
+  const summarize = useMutation({
+    mutationFn: () => conversation.summarize(),
+    onMutate: () => toast("Summarising…"),
+    onSuccess: (done) => toast(done ? "Earlier turns were summarised." : "Nothing was summarised."),
+  });
+  if (!session) return null;
+
+  const rename = () =>
+    askForName({ title: "Rename chat", action: "Rename" }, titleOf(session), (title) =>
+      updateSession(sessionId, { title }),
+    );
+  const clear = () =>
+    askToConfirm({ title: "Clear this chat?", action: "Clear" }, `Its messages go for good. ${KEPT}`, () =>
+      conversation.clear(),
+    );
+  const remove = () =>
+    askToConfirm({ title: "Delete this chat?", action: "Delete" }, `It goes for good. ${KEPT}`, async () => {
+      await deleteSession(sessionId);
+      navigate(spacePath(space.id));
+    });
+
+  return (
+    <Menu align="end" trigger={<IconButton icon={Ellipsis} label="Chat options" />}>
+      <MenuItem icon={Pencil} onSelect={rename}>
+        Rename
+      </MenuItem>
+      <MenuItem icon={FoldVertical} onSelect={() => summarize.mutate()}>
+        Summarise earlier turns
+      </MenuItem>
+      <MenuSeparator />
+      <MenuItem icon={Eraser} onSelect={clear}>
+        Clear messages
+      </MenuItem>
+      <MenuItem icon={Trash2} danger onSelect={remove}>
+        Delete chat
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,44 @@
+import { queryOptions, useInfiniteQuery } from "@tanstack/react-query";
+import { api, data } from "../api/client";
+import { itemsOf, paged, refresh } from "../api/queries";
+import { spacePath } from "../spaces/queries";
+
+export const inSession = (id: string) => ({ params: { path: { id } } });
+
+export const sessionPath = (spaceId: string, sessionId: string) =>
+  `${spacePath(spaceId)}/sessions/${sessionId}`;
+
+export function titleOf(session?: { title?: string | null }): string {
+  return session?.title?.trim() ? session.title : "New chat";
+}
+
+export function useSessions(spaceId: string) {
+  return useInfiniteQuery({
+    ...paged,
+    queryKey: ["sessions", "list", spaceId],
+    queryFn: ({ pageParam: cursor }) =>
+      data(api.GET("/api/sessions", { params: { query: { spaceId, cursor } } })),
+    select: itemsOf,
+  });
+}
+
+export function sessionQuery(id: string) {
+  return queryOptions({
+    queryKey: ["sessions", "one", id],
+    queryFn: () => data(api.GET("/api/sessions/{id}", inSession(id))),
+  });
+}
+
+export function createSession(spaceId: string, modelId?: string) {
+  return data(api.POST("/api/sessions", { body: { spaceId, modelId } }));
+}
+
+export async function updateSession(id: string, body: { title?: string; modelId?: string }) {
+  await api.PATCH("/api/sessions/{id}", { ...inSession(id), body });
+  await refresh("sessions");
+}
+
+export async function deleteSession(id: string) {
+  await api.DELETE("/api/sessions/{id}", inSession(id));
+  await refresh("sessions", "list");
+}

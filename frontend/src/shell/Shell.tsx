@@ -1,0 +1,41 @@
+import { WifiOff } from "lucide-react";
+import { Redirect, useRoute } from "wouter";
+import { useOnline } from "../api/client";
+import { SpacePage } from "../spaces/SpacePage";
+import { DialogOutlet } from "../ui/dialogs";
+import { Home } from "./Home";
+import { closeDrawer, useLayout } from "./layout";
+import "./shell.css";
+import { Sidebar } from "./Sidebar";
+
+export function Shell() {
+  const [atHome] = useRoute("/");
+  const [, inSpace] = useRoute("/spaces/:spaceId");
+  const [, inSession] = useRoute("/spaces/:spaceId/sessions/:sessionId");
+  const place = inSession ?? inSpace;
+  const drawerOpen = useLayout((state) => state.drawerOpen);
+  const online = useOnline();
+
+  return (
+    <div className="shell" data-drawer-open={drawerOpen}>
+      <Sidebar {...place} />
+      {drawerOpen && <button className="scrim" aria-label="Close the sidebar" onClick={closeDrawer} />}
+      <main inert={drawerOpen}>
+        {!online && (
+          <p className="offline" role="status">
+            <WifiOff />
+            Offline. Reconnecting…
+          </p>
+        )}
+        {place ? (
+          <SpacePage key={place.spaceId} {...place} />
+        ) : atHome ? (
+          <Home />
+        ) : (
+          <Redirect replace to="/" />
+        )}
+      </main>
+      <DialogOutlet />
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import {
+  ChevronDown,
+  Eye,
+  LogOut,
+  Maximize2,
+  Minimize2,
+  PanelLeft,
+  Pencil,
+  Trash2,
+  Users,
+} from "lucide-react";
+import { lazy } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { useMe } from "../auth/account";
+import { UndoButtons } from "../history/UndoButtons";
+import { useLayout } from "../shell/layout";
+import { openDialog } from "../ui/dialogs";
+import { IconButton } from "../ui/IconButton";
+import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { askForName, askToConfirm } from "../ui/prompts";
+import { useSpace } from "./context";
+import { deleteSpace, removeMember, renameSpace } from "./queries";
+
+const MembersDialog = lazy(() => import("./MembersDialog"));
+
+export function SpaceHeader() {
+  const { space, canEdit } = useSpace();
+  const me = useMe();
+  const { panelOpen, drawerOpen } = useLayout();
+  const isOwner = space.role === "owner";
+
+  const showMembers = () => openDialog(<MembersDialog spaceId={space.id} />);
+  const rename = () =>
+    askForName({ title: "Rename space", action: "Rename" }, space.name, (name) =>
+      renameSpace(space.id, name),
+    );
+  const remove = () =>
+    askToConfirm(
+      { title: `Delete “${space.name}”?`, action: "Delete" },
+      "Everything in it goes, for every member. This cannot be undone.",
+      async () => {
+        await deleteSpace(space.id);
+        navigate("/");
+      },
+    );
+  const leave = () =>
+    askToConfirm(
+      { title: `Leave “${space.name}”?`, action: "Leave" },
+      "Only an owner can let you back in.",
+      async () => {
+        await removeMember(space.id, me?.name ?? "");
+        navigate("/");
+      },
+    );
+
+  return (
+    <div className="bar">
+      <IconButton
+        className="drawer-toggle"
+        icon={PanelLeft}
+        label="Spaces and chats"
+        aria-expanded={drawerOpen}
+        onClick={() => useLayout.setState({ drawerOpen: true })}
+      />
+      <h1>
+        <Menu
+          trigger={
+            <button className="space-name">
+              <span className="truncate">{space.name}</span>
+              <ChevronDown />
+            </button>
+          }
+        >
+          {isOwner && (
+            <MenuItem icon={Pencil} onSelect={rename}>
+              Rename
+            </MenuItem>
+          )}
+          <MenuItem icon={Users} onSelect={showMembers}>
+            Members
+          </MenuItem>
+          <MenuSeparator />
+          {isOwner ? (
+            <MenuItem icon={Trash2} danger onSelect={remove}>
+              Delete space
+            </MenuItem>
+          ) : (
+            <MenuItem icon={LogOut} danger onSelect={leave}>
+              Leave space
+            </MenuItem>
+          )}
+        </Menu>
+      </h1>
+      {!canEdit && (
+        <span className="badge">
+          <Eye />
+          View only
+        </span>
+      )}
+      <span className="grow" />
+      {canEdit && <UndoButtons />}
+      <button className="button small share" onClick={showMembers}>
+        <Users />
+        {isOwner ? "Share" : "Members"}
+      </button>
+      <IconButton
+        icon={panelOpen ? Maximize2 : Minimize2}
+        label={panelOpen ? "Hide the chat" : "Show the chat"}
+        onClick={() => useLayout.setState({ panelOpen: !panelOpen })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { SearchX } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import { Link } from "wouter";
+import { hasStatus } from "../api/client";
+import { poll } from "../api/poll";
+import { refresh } from "../api/queries";
+import type { Space, SpaceContents } from "../api/types";
+import { rememberPlace } from "../shell/place";
+import { Empty, Loading } from "../ui/Empty";
+import { createAttention } from "./attention";
+import { SpaceContext } from "./context";
+import { useSpaceContents, useSpaces } from "./queries";
+import { Replica } from "./replica";
+import { Workspace } from "./Workspace";
+
+export function SpacePage({ spaceId, sessionId }: { spaceId: string; sessionId?: string }) {
+  const { data: contents, error } = useSpaceContents(spaceId);
+  const space = useSpaces().data?.find(({ id }) => id === spaceId) ?? contents;
+  useEffect(() => rememberPlace({ spaceId, sessionId }), [spaceId, sessionId]);
+
+  if (space && contents && !error) return <Opened space={space} contents={contents} sessionId={sessionId} />;
+  if (!error) return <Loading />;
+  return (
+    <Empty icon={SearchX} title="This space cannot be opened">
+      <p>{error.message}</p>
+      <Link className="button" href="/">
+        Go to your spaces
+      </Link>
+    </Empty>
+  );
+}
+
+function Opened({
+  space,
+  contents,
+  sessionId,
+}: {
+  space: Space;
+  contents: SpaceContents;
+  sessionId?: string;
+}) {
+  const [replica] = useState(() => new Replica(contents));
+  const [attention] = useState(createAttention);
+  const open = useMemo(
+    () => ({ space, canEdit: space.role !== "viewer", replica, attention }),
+    [space, replica, attention],
+  );
+
+  useEffect(() => {
+    const mounted = new AbortController();
+    const check = () =>
+      replica.pull().catch((error: unknown) => {
+        if (hasStatus(error, 404)) void Promise.all([refresh("spaces"), refresh("space-contents")]);
+        return false;
+      });
+    void poll(check, mounted.signal);
+    const holdForUnsaved = (event: Event) => {
+      if (replica.store.getState().unsaved > 0) event.preventDefault();
+    };
+    addEventListener("beforeunload", holdForUnsaved, { signal: mounted.signal });
+    return () => mounted.abort();
+  }, [replica]);
+
+  return (
+    <SpaceContext value={open}>
+      <title>{`${space.name} · Coldframe`}</title>
+      <Workspace sessionId={sessionId} />
+    </SpaceContext>
+  );
+}

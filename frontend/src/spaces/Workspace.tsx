@@ -1,0 +1,58 @@
+import { History, MessageSquare } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { ChatPanel } from "../chat/ChatPanel";
+import { SessionActions } from "../sessions/SessionActions";
+import { showPanel, useLayout } from "../shell/layout";
+import { Loading } from "../ui/Empty";
+import { useSpace } from "./context";
+import { spaceKind } from "./kinds";
+import { SpaceHeader } from "./SpaceHeader";
+import "./spaces.css";
+
+const HistoryPanel = lazy(() => import("../history/HistoryPanel"));
+
+const PANELS = [
+  { name: "chat", label: "Chat", icon: MessageSquare },
+  { name: "history", label: "History", icon: History },
+] as const;
+
+export function Workspace({ sessionId }: { sessionId?: string }) {
+  const { Canvas } = spaceKind(useSpace().space.kind);
+  const { panel, panelOpen } = useLayout();
+  return (
+    <div className="workspace" data-panel-open={panelOpen}>
+      <div className="stage">
+        <SpaceHeader />
+        <Canvas />
+      </div>
+      <section className="panel" aria-label="Chat and history">
+        <div className="bar">
+          {PANELS.map(({ name, label, icon: Icon }) => (
+            <button
+              key={name}
+              className="tab"
+              aria-pressed={panelOpen && panel === name}
+              onClick={() => showPanel(name)}
+            >
+              <Icon />
+              {label}
+            </button>
+          ))}
+          <span className="grow" />
+          {panel === "chat" && sessionId && <SessionActions sessionId={sessionId} />}
+        </div>
+        {/* The chat stays mounted, since it is what follows a running turn. */}
+        <div className="panel-body" hidden={panel !== "chat"}>
+          <ChatPanel sessionId={sessionId} />
+        </div>
+        {panel === "history" && (
+          <div className="panel-body">
+            <Suspense fallback={<Loading />}>
+              <HistoryPanel />
+            </Suspense>
+          </div>
+        )}
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { createContext, use } from "react";
+import { useStore } from "zustand";
+import type { Space } from "../api/types";
+import type { Attention } from "./attention";
+import type { Replica } from "./replica";
+
+export interface OpenSpace {
+  space: Space;
+  canEdit: boolean;
+  replica: Replica;
+  attention: Attention;
+}
+
+export const SpaceContext = createContext<OpenSpace | undefined>(undefined);
+
+export function useSpace(): OpenSpace {
+  const open = use(SpaceContext);
+  if (!open) throw new Error("This component needs an open space around it.");
+  return open;
+}
+
+export function useEntities() {
+  return useStore(useSpace().replica.store, (state) => state.entities);
+}
+
+export function useSelected() {
+  return useStore(useSpace().attention, (state) => state.selected);
+}
+
+export function useIsHighlighted(id: string) {
+  return useStore(useSpace().attention, (state) => state.highlighted.has(id));
+}

@@ -1,0 +1,88 @@
+import type { Entity, Op } from "../api/types";
+
+export type Entities = ReadonlyMap<string, Entity>;
+export type Fields = Record<string, unknown>;
+
+/** What a person asked for. `seen` is the entity as it was on their screen, to tell what changed under them. */
+export type Intent =
+  | { op: "create"; entity: Entity }
+  | { op: "update"; seen: Entity; set: Fields }
+  | { op: "delete"; seen: Entity };
+
+/** Where an intent met somebody else's edit. */
+export type Clash =
+  | { type: "replaced"; mine: Entity; theirs: Entity; fields: string[] }
+  | { type: "vanished"; mine: Entity }
+  | { type: "spared"; theirs: Entity };
+
+// The last hand to move a thing wins, and nobody needs telling.
+const PLACEMENT = new Set(["x", "y", "width", "height", "z"]);
+
+const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+
+export function changedFields(before: Fields, after: Fields): string[] {
+  const names = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return [...names].filter((name) => name !== "version" && !same(before[name], after[name]));
+}
+
+function withFields(entity: Entity, set: Fields): Entity {
+  return Object.fromEntries(
+    Object.entries({ ...entity, ...set }).filter(([, value]) => value != null),
+  ) as Entity;
+}
+
+/** The entities as they will be once the server has accepted these intents. */
+export function foresee(entities: Entities, intents: Intent[]): Entities {
+  if (intents.length === 0) return entities;
+  const next = new Map(entities);
+  for (const intent of intents) {
+    if (intent.op === "create") next.set(intent.entity.id, intent.entity);
+    else if (intent.op === "delete") next.delete(intent.seen.id);
+    else {
+      const current = next.get(intent.seen.id);
+      if (current) next.set(current.id, withFields(current, intent.set));
+    }
+  }
+  return next;
+}
+
+/**
+ * Restates intents as ops on the newest known versions. What is already so is left out,
+ * which makes it safe to try again when an answer was lost.
+ */
+export function rebase(entities: Entities, intents: Intent[]): { ops: Op[]; clashes: Clash[] } {
+  const ops: Op[] = [];
+  const clashes: Clash[] = [];
+  for (const intent of intents) {
+    if (intent.op === "create") {
+      if (!entities.has(intent.entity.id))
+        ops.push({ op: "create", entity: withFields(intent.entity, { version: null }) });
+      continue;
+    }
+    const theirs = entities.get(intent.seen.id);
+    if (!theirs) {
+      if (intent.op === "update")
+        clashes.push({ type: "vanished", mine: withFields(intent.seen, intent.set) });
+      continue;
+    }
+    const { id, version } = theirs;
+    const edited = changedFields(intent.seen, theirs).filter((name) => !PLACEMENT.has(name));
+    if (intent.op === "delete") {
+      if (edited.length > 0) clashes.push({ type: "spared", theirs });
+      else ops.push({ op: "delete", id, version });
+      continue;
+    }
+    const set = Object.fromEntries(
+      Object.entries(intent.set).filter(([name, value]) => !same(theirs[name], value)),
+    );
+    if (Object.keys(set).length > 0) ops.push({ op: "update", id, version, set });
+    const fields = edited.filter((name) => name in set);
+    if (fields.length > 0) clashes.push({ type: "replaced", mine: withFields(theirs, set), theirs, fields });
+  }
+  return { ops, clashes };
+}
+
+/** An entity that the server has not seen yet. It brings its own id, so that it can be selected at once. */
+export function draft(fields: Fields & { kind: string }): Entity {
+  return { ...fields, id: crypto.randomUUID().replaceAll("-", ""), version: 0 };
+}

@@ -1,0 +1,40 @@
+import { clipped, listOf } from "../ui/words";
+import type { Fields } from "./edits";
+
+const FIELD_WORDS: Partial<Record<string, string>> = {
+  x: "position",
+  y: "position",
+  width: "size",
+  height: "size",
+  z: "stacking",
+  color: "colour",
+  url: "address",
+  due: "due date",
+  alt: "description",
+  fromId: "start",
+  toId: "end",
+  fromSide: "route",
+  toSide: "route",
+  fromEnd: "arrows",
+  toEnd: "arrows",
+};
+
+export function fieldWord(field: string): string {
+  return FIELD_WORDS[field] ?? field;
+}
+
+export function fieldWords(fields: string[]): string {
+  return listOf([...new Set(fields.map(fieldWord))]);
+}
+
+/** The first line of whatever an entity of any kind says, without Markdown's marks. */
+export function labelOf(entity: Fields): string {
+  const texts = ["title", "name", "text", "label", "alt", "url"].map((field) => entity[field]);
+  const text = texts.find((value): value is string => typeof value === "string" && value.trim() !== "") ?? "";
+  return clipped((text.trim().split("\n", 1)[0] ?? "").replace(/^[#>\s]+|[*`]/g, ""), 60);
+}
+
+/** As in: note “Sow peas”. */
+export function mention(kind: string, label?: string | null): string {
+  return label && label !== kind ? `${kind} “${label}”` : kind;
+}

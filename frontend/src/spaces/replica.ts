@@ -1,0 +1,125 @@
+import { createStore } from "zustand";
+import { api, data, hasStatus, isTransient } from "../api/client";
+import { refresh } from "../api/queries";
+import { serial } from "../api/serial";
+import type { Entity, SpaceContents } from "../api/types";
+import { toast, toastError } from "../ui/toasts";
+import { announceClash } from "./clashes";
+import { foresee, rebase, type Entities, type Intent } from "./edits";
+
+const RETRY_MS = 1500;
+const TIMEOUT_MS = 30_000;
+
+interface State {
+  /** The server's entities, with this page's unsaved edits on top. */
+  entities: Entities;
+  unsaved: number;
+}
+
+/** This page's copy of a space. An edit shows at once, and is saved behind the scenes, in order. */
+export class Replica {
+  readonly store;
+  readonly #params;
+  #seq: number;
+  #confirmed: Entities;
+  #pending: Intent[][] = [];
+  readonly #inTurn = serial();
+
+  constructor({ id, seq, entities }: SpaceContents) {
+    this.#params = { path: { id } };
+    this.#seq = seq;
+    this.#confirmed = new Map(Object.entries(entities as Record<string, Entity>));
+    this.store = createStore<State>(() => ({ entities: this.#confirmed, unsaved: 0 }));
+  }
+
+  /** Fetches what has changed, once every earlier edit is saved. Says whether anything had. */
+  pull(): Promise<boolean> {
+    return this.#inTurn(() => this.#catchUp());
+  }
+
+  /** Resolves once every edit so far is saved or refused. */
+  saved(): Promise<void> {
+    return this.#inTurn(() => Promise.resolve());
+  }
+
+  edit(intents: Intent[]) {
+    if (intents.length === 0) return;
+    this.#pending.push(intents);
+    this.#publish();
+    void this.#inTurn(async () => {
+      await this.#save(intents).catch((error: unknown) => announceRefusal(error, intents));
+      this.#pending.shift();
+      this.#publish();
+    });
+  }
+
+  async #catchUp(): Promise<boolean> {
+    const from = this.#seq;
+    const entities = {};
+    let page = { seq: from, more: true, entities };
+    while (page.more) {
+      const params = { ...this.#params, query: { after: page.seq } };
+      page = await data(
+        api.GET("/api/spaces/{id}/changes", { params, signal: AbortSignal.timeout(TIMEOUT_MS) }),
+      );
+      Object.assign(entities, page.entities);
+    }
+    if (page.seq === from) return false;
+    this.#seq = page.seq;
+    this.#confirm(entities);
+    this.#publish();
+    return true;
+  }
+
+  async #save(intents: Intent[]) {
+    for (let retry = false; ; retry = true) {
+      const seq = this.#seq;
+      try {
+        if (retry) await this.#catchUp();
+        const { ops, clashes } = rebase(this.#confirmed, intents);
+        if (ops.length > 0) {
+          const request = { params: this.#params, body: { ops }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+          this.#confirm((await data(api.POST("/api/spaces/{id}/edits", request))).entities);
+        }
+        for (const clash of clashes) announceClash(clash, (again) => this.edit(again));
+        return;
+      } catch (error) {
+        // A stale version or a missing entity is worth another try only if the space has moved on.
+        const stale = hasStatus(error, 404, 409) && (!retry || this.#seq > seq);
+        if (isTransient(error)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        else if (!stale) throw error;
+      }
+    }
+  }
+
+  #confirm(changes: Record<string, unknown>) {
+    const next = new Map(this.#confirmed);
+    for (const [id, entity] of Object.entries(changes)) {
+      if (entity) next.set(id, entity as Entity);
+      else next.delete(id);
+    }
+    this.#confirmed = next;
+    void refresh("history", this.#params.path.id);
+  }
+
+  #publish() {
+    this.store.setState({
+      entities: foresee(this.#confirmed, this.#pending.flat()),
+      unsaved: this.#pending.length,
+    });
+  }
+}
+
+/** A refused edit leaves the screen, so any words in it are offered back. */
+function announceRefusal(error: unknown, intents: Intent[]) {
+  const written = intents
+    .map((intent) => (intent.op === "create" ? intent.entity : intent.op === "update" ? intent.set : {}))
+    .flatMap(({ title, text, label }) => [title, text, label])
+    .filter((words) => typeof words === "string" && words !== "")
+    .join("\n\n");
+  const copy = () => void navigator.clipboard.writeText(written).catch(toastError);
+  const cause = error instanceof Error ? error.message : "";
+  toast(`Your edit was not saved. ${cause}`, written ? { label: "Copy my text", run: copy } : undefined);
+  // The likeliest cause is a change of role.
+  void refresh("spaces");
+}

@@ -1,0 +1,52 @@
+import { useId, type ComponentProps } from "react";
+
+interface Props extends Pick<
+  ComponentProps<"input">,
+  "type" | "required" | "placeholder" | "min" | "autoComplete"
+> {
+  label: string;
+  name: string;
+  defaultValue?: string | number;
+  hint?: string;
+  /** Makes it a choice: labels by value. */
+  options?: Record<string, string>;
+  multiline?: boolean;
+}
+
+export function Field({ label, hint, options, multiline, ...rest }: Props) {
+  const id = useId();
+  const control = {
+    id,
+    className: "input",
+    autoComplete: "off",
+    "aria-describedby": hint && `${id}-hint`,
+    ...rest,
+  };
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {options ? (
+        <select {...control}>
+          <Options labels={options} />
+        </select>
+      ) : multiline ? (
+        <textarea rows={4} {...control} />
+      ) : (
+        <input {...control} />
+      )}
+      {hint && (
+        <p id={`${id}-hint`} className="hint">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Options({ labels }: { labels: Record<string, string> }) {
+  return Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}

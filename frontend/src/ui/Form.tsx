@@ -1,0 +1,55 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Notice } from "./Notice";
+
+export type FormValues = Partial<Record<string, string>>;
+
+export function valuesOf(form: HTMLFormElement): FormValues {
+  return Object.fromEntries(
+    [...new FormData(form)].map(([name, value]) => [name, typeof value === "string" ? value.trim() : ""]),
+  );
+}
+
+interface Props {
+  submitLabel: string;
+  danger?: boolean;
+  onSubmit: (values: FormValues) => unknown;
+  onCancel?: () => void;
+  /** More buttons, at the start of the last row. */
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+/** A form that shows a refusal beside what was typed, and keeps what was typed. */
+export function Form({ submitLabel, danger, onSubmit, onCancel, actions, children }: Props) {
+  const submit = useMutation({
+    mutationFn: async (form: HTMLFormElement) => {
+      await onSubmit(valuesOf(form));
+      form.reset();
+    },
+    meta: { showsOwnError: true },
+  });
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit.mutate(event.currentTarget);
+      }}
+    >
+      {children}
+      {submit.error && <Notice tone="error">{submit.error.message}</Notice>}
+      <div className="row end wrap">
+        {actions && <div className="grow">{actions}</div>}
+        {onCancel && (
+          <button type="button" className="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button className={danger ? "button danger" : "button primary"} disabled={submit.isPending}>
+          {submitLabel}
+        </button>
+      </div>
+    </form>
+  );
+}

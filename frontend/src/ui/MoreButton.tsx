@@ -1,0 +1,18 @@
+interface Pages {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage: () => Promise<unknown>;
+}
+
+export function MoreButton({ pages, label = "Show more" }: { pages: Pages; label?: string }) {
+  if (!pages.hasNextPage) return null;
+  return (
+    <button
+      className="button small quiet"
+      disabled={pages.isFetchingNextPage}
+      onClick={() => void pages.fetchNextPage()}
+    >
+      {label}
+    </button>
+  );
+}

@@ -1,0 +1,20 @@
+export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
+
+/** Safari sends the Enter that confirms a composition after `compositionend`; only its key code tells. */
+export function isComposing(event: KeyboardEvent): boolean {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** Whether the key or paste belongs to a field, a dialog or a menu, and so is no shortcut. */
+export function isTyping(event: Event): boolean {
+  return (
+    event.target instanceof Element && !!event.target.closest("input, textarea, select, dialog, [role=menu]")
+  );
+}
+
+/** Names a key press, as in "mod+shift+z". */
+export function chord(event: KeyboardEvent): string {
+  const held = [(event.ctrlKey || event.metaKey) && "mod", event.altKey && "alt", event.shiftKey && "shift"];
+  return [...held.filter(Boolean), event.key.toLowerCase()].join("+");
+}

@@ -1,0 +1,16 @@
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+export function listOf(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function clipped(text: string, length: number): string {
+  const characters = Array.from(text.slice(0, 2 * length + 1));
+  return characters.length > length ? `${characters.slice(0, length).join("").trimEnd()}…` : text;
+}
