@@ -33,9 +33,7 @@ class FrontendHook(BuildHookInterface[BuilderConfig]):
 
 def _has_current_packages(frontend: Path) -> bool:
     installed = frontend / "node_modules" / ".package-lock.json"
-    return (
-        installed.exists() and installed.stat().st_mtime >= (frontend / "package-lock.json").stat().st_mtime
-    )
+    return installed.exists() and installed.stat().st_mtime >= (frontend / "package-lock.json").stat().st_mtime
 
 
 def _npm(frontend: Path, *arguments: str) -> None:

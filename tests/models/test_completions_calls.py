@@ -112,8 +112,6 @@ def test_any_mix_of_habits_and_any_split_gives_the_same_calls(
             index = {"id": None, "id, index 0": 0, "id, any index": len(frames)}.get(labels, number)
             id = {"index": None, "index, one id": "same"}.get(labels, f"id{number}")
             keeps_id = not position or labels_repeat or labels == "id, any index"
-            frames.append(
-                f(index, id if keeps_id else None, name if not position or names_repeat else None, piece)
-            )
+            frames.append(f(index, id if keeps_id else None, name if not position or names_repeat else None, piece))
 
     assert ask(ScriptedModel(Frames([*frames, finish(), DONE])).chat()).calls == calls

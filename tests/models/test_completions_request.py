@@ -63,9 +63,7 @@ def test_a_server_that_refuses_its_own_reasoning_is_asked_without(server):
 
 
 def test_a_server_that_refuses_stream_options_is_not_sent_them_again(server):
-    server.respond = lambda body: (
-        Refuse(422, "Extra input: stream_options") if "stream_options" in body else "OK"
-    )
+    server.respond = lambda body: Refuse(422, "Extra input: stream_options") if "stream_options" in body else "OK"
     chat = client(server, retries=0)
     assert [ask(chat).text, ask(chat).text] == ["OK", "OK"]
     assert len(server.requests) == 3

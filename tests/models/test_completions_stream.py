@@ -136,9 +136,7 @@ TEXT = st.text("ab<>/ \n\ré🌱\u2028\u0085\ufeff\x00", max_size=20)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(
-    TEXT, TEXT, st.integers(1, 9), st.integers(1, 60), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans()
-)
+@given(TEXT, TEXT, st.integers(1, 9), st.integers(1, 60), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans())
 def test_any_split_of_the_text_and_of_the_bytes_gives_the_same_answer(thought, text, units, size, end, ascii):
     # Cut as JavaScript would, between UTF-16 units.
     utf16 = f"<think>{thought}</think>.{text}".encode("utf-16-le")

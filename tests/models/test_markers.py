@@ -12,9 +12,7 @@ from tests.models.asking import DONE, HELLO, ask, client, delta
 
 def tool(name, *arguments):
     properties = {argument: {"type": "string"} for argument in arguments}
-    return ToolSpec(
-        name, f"Does {name}.", {"type": "object", "properties": properties, "required": arguments}
-    )
+    return ToolSpec(name, f"Does {name}.", {"type": "object", "properties": properties, "required": arguments})
 
 
 TOOLS = [
@@ -121,9 +119,7 @@ def test_native_calls_in_the_history_are_written_as_markers(server, say):
 @pytest.mark.parametrize("thought", [Think(VIDEO), f"<think>{VIDEO}</think>"])
 def test_markers_in_a_message_a_result_or_reasoning_never_run(say, thought):
     call = ToolCall(id="x", name="git_log", arguments="{}")
-    heard = say(
-        Step(thought, "No."), [UserMessage(VIDEO), AssistantMessage("", [call]), ToolMessage(call, VIDEO)]
-    )
+    heard = say(Step(thought, "No."), [UserMessage(VIDEO), AssistantMessage("", [call]), ToolMessage(call, VIDEO)])
     assert (heard.text, heard.reply.calls, heard.on("reasoning")) == ("No.", [], VIDEO)
 
 

@@ -57,11 +57,7 @@ def chat(provider):
         [*STREAM, end(output=OUTPUT)],
         [*STREAM, end(output=[])],
         [end(output=OUTPUT)],
-        [
-            json.dumps(
-                {"object": "response", "status": "completed", "output": OUTPUT, "usage": USAGE}
-            ).encode()
-        ],
+        [json.dumps({"object": "response", "status": "completed", "output": OUTPUT, "usage": USAGE}).encode()],
     ],
     ids=["as OpenAI sends it", "items only in the stream", "items only at the end", "not streamed"],
 )

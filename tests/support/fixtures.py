@@ -1,0 +1,82 @@
+"""A whole Coldframe on loopback, a scripted model behind it, and people to use it."""
+
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from coldframe.app import App, Settings
+from coldframe.testing import ScriptedModel
+from coldframe.testing.tour import tour_model
+from coldframe.web.local import LocalServer
+from tests.support.people import Person
+
+
+class Server:
+    """A real HTTP server in a thread of the test's process."""
+
+    def __init__(self, app, stack):
+        self.app = app
+        self._stack = stack
+        local = LocalServer(app, 0)
+        self.url = local.url
+        thread = threading.Thread(target=local.run)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(local.stop)
+
+    def person(self, name):
+        """The first one on a storage is its administrator."""
+        accounts = self.app.accounts
+        token = accounts.issue_token(accounts.ensure(name), "test").token
+        return self._stack.enter_context(Person(self.url, token, name))
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+    # Promise 4, checked in every test: each request to a model is valid.
+    assert scripted.rejected == []
+
+
+@pytest.fixture
+def serve(request, model):
+    """Starts a server; keywords are settings. A test's servers share one storage.
+
+    That is the embedded one, unless the test uses the `storage` fixture: then it runs once on each kind.
+    """
+    with ExitStack() as stack:
+
+        def start(*, storage=None, toolboxes=(), **settings):
+            shared = request.getfixturevalue("storage" if "storage" in request.fixturenames else "embedded")
+            defaults = {"model": "scripted", "model_url": model.url, "clock_seconds": 0.1}
+            app = App(
+                Settings(**defaults | settings),
+                storage=storage or shared,
+                toolboxes=toolboxes,
+                scripted_models=[tour_model()],
+            )
+            return Server(app, stack)
+
+        yield start
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def ann(server):
+    return server.person("ann")
+
+
+@pytest.fixture
+def board(ann):
+    return ann.new_space()
+
+
+@pytest.fixture
+def chat(board):
+    return board.new_session()

@@ -31,9 +31,7 @@ def test_a_second_tour_connects_its_own_shapes():
     said, _ = take_tour(create, earlier)
 
     made = {id: shape for id, shape in board.items() if id not in first_tour}
-    ends = {
-        shape[end] for shape in made.values() if shape["kind"] == "connector" for end in ("fromId", "toId")
-    }
+    ends = {shape[end] for shape in made.values() if shape["kind"] == "connector" for end in ("fromId", "toId")}
     assert ends == {id for id, shape in made.items() if shape["kind"] in ("note", "task")}
     assert len(ends) == 7
     assert "scripted" in said[0]

@@ -22,7 +22,6 @@ class Data(BaseModel):
         serialize_by_alias=True,
         allow_inf_nan=False,
         use_attribute_docstrings=True,
-        defer_build=True,
     )
 
     def to_json(self) -> str:
@@ -51,8 +50,7 @@ def now() -> datetime:
 def explain(errors: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's validation errors as one line that names each field, and echoes no value."""
     problems = [
-        f"{'.'.join(map(str, error['loc']))}: ".removeprefix(": ")
-        + error["msg"].removeprefix("Value error, ")
+        f"{'.'.join(map(str, error['loc']))}: ".removeprefix(": ") + error["msg"].removeprefix("Value error, ")
         for error in errors
     ]
     rest = len(problems) - _PROBLEMS_SHOWN

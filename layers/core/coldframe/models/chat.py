@@ -87,9 +87,7 @@ class Reply:
     """The model ran out of output tokens."""
 
 
-Failure = Literal[
-    "unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"
-]
+Failure = Literal["unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"]
 
 
 class ModelError(ColdframeError):

@@ -26,9 +26,7 @@ class ModelConfig(Input):
     dialect: Dialect = "chat"
     tool_mode: ToolMode = "native"
     context_tokens: Annotated[int, Field(ge=256, le=100_000_000)] = 128_000
-    key: Annotated[str | None, Field(max_length=8000, repr=False, json_schema_extra={"writeOnly": True})] = (
-        None
-    )
+    key: Annotated[str | None, Field(max_length=8000, repr=False, json_schema_extra={"writeOnly": True})] = None
     """When editing, leave it out to keep the stored key, or send an empty string to remove it."""
     region: Annotated[str | None, Field(pattern=r"^[a-z0-9-]{0,40}$")] = None
     """Bedrock's region. Defaults to the one that AWS's own settings name."""

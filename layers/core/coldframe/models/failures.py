@@ -86,9 +86,7 @@ class Refusal(Exception):
         if status in (404, 405) or 300 <= status < 400 or _NO_MODEL.search(said):
             return ModelError("not_found", f"The model was not found; check its name and URL.{quoted}")
         if status in (408, 504):
-            return Transient(
-                "too_slow", f"The model was too slow, and its server gave up.{quoted}", self.wait
-            )
+            return Transient("too_slow", f"The model was too slow, and its server gave up.{quoted}", self.wait)
         if status in (429, 503, 529):
             return Transient("busy", f"The model is busy or rate-limited; try again soon.{quoted}", self.wait)
         if status >= 500:

@@ -65,9 +65,7 @@ class _Transport(httpx2.BaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         headers = {name.decode(): value.decode() for name, value in request.headers.raw}
-        exchange = self._pool.post(
-            request.url.raw_path.decode(), headers, request.read(), current_attempt.get()
-        )
+        exchange = self._pool.post(request.url.raw_path.decode(), headers, request.read(), current_attempt.get())
         raw = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in exchange.headers.items()]
         return httpx2.Response(exchange.status, headers=raw, stream=_Body(exchange))
 

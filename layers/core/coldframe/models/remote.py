@@ -78,9 +78,7 @@ class RemoteModel(ABC):
             abort.wait(wait)
         raise Aborted
 
-    def _try(
-        self, request: ChatRequest, extras: frozenset[str], attempt: Attempt
-    ) -> Reply | Refusal | ModelError:
+    def _try(self, request: ChatRequest, extras: frozenset[str], attempt: Attempt) -> Reply | Refusal | ModelError:
         """Failures are returned, so that no traceback chains our error to a provider's words."""
         outcome: Reply | Refusal | ModelError
         token = current_attempt.set(attempt)

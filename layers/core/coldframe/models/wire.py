@@ -104,9 +104,7 @@ class Pool:
         port = self._server.port or 443
         if not (proxy := _proxy_for(host)):
             return HTTPSConnection(host, port, timeout=_CONNECT_SECONDS, context=self._tls)
-        tunnel = HTTPSConnection(
-            proxy.hostname or "", proxy.port or 80, timeout=_CONNECT_SECONDS, context=self._tls
-        )
+        tunnel = HTTPSConnection(proxy.hostname or "", proxy.port or 80, timeout=_CONNECT_SECONDS, context=self._tls)
         login = base64.b64encode(unquote(f"{proxy.username}:{proxy.password or ''}").encode()).decode()
         tunnel.set_tunnel(host, port, {"Proxy-Authorization": f"Basic {login}"} if proxy.username else None)
         return tunnel

@@ -31,9 +31,7 @@ class DynamoLog:
     def _read(self, log: str, span: tuple[int, int] | None, limit: int | None, *, reverse: bool) -> list[Row]:
         if not span:
             return []
-        found = self._items.between(
-            _LOG + log, *map(_sortable, span), limit=rules.row_count(limit), reverse=reverse
-        )
+        found = self._items.between(_LOG + log, *map(_sortable, span), limit=rules.row_count(limit), reverse=reverse)
         return [Row(int(item.key), item.value, item.id) for item in found]
 
 

@@ -76,9 +76,7 @@ class FileBlobs:
     def resolve(self, key: str, query: Mapping[str, str]) -> SignedFile:
         """The file behind a signed URL, given its decoded key and query. Any other URL is `NotFound`."""
         content_type, expires, signature = (query.get(name, "") for name in ("type", "expires", "signature"))
-        if not (
-            signature.isascii() and hmac.compare_digest(signature, self._sign(key, content_type, expires))
-        ):
+        if not (signature.isascii() and hmac.compare_digest(signature, self._sign(key, content_type, expires))):
             raise NotFound("This link is not valid.")
         if int(expires) < time.time():
             raise NotFound("This link has expired.")

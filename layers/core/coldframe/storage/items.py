@@ -109,9 +109,7 @@ class Items:
         found = self.between(partition, key, key, limit=1)
         return found[0] if found else None
 
-    def between(
-        self, partition: str, low: str, high: str, *, limit: int, reverse: bool = False
-    ) -> list[Item]:
+    def between(self, partition: str, low: str, high: str, *, limit: int, reverse: bool = False) -> list[Item]:
         """The items from `low` to `high`, both included."""
         missing: set[str] = set()
         while True:
@@ -128,9 +126,7 @@ class Items:
                     # A writer removed it after our query. To skip it would leave a gap, so start again.
                     missing.add(name)
                     break
-                items.append(
-                    Item(partition, key, write_id, value, float(found["d"]["N"]) if "d" in found else None)
-                )
+                items.append(Item(partition, key, write_id, value, float(found["d"]["N"]) if "d" in found else None))
             else:
                 return items
 
@@ -148,9 +144,7 @@ class Items:
     def purge(self, partition: str, low: str, high: str) -> None:
         """Remove the items from `low` to `high`, whatever they hold."""
         # Asking S3, not the items, also finds the blobs of a writer or a purge that died half way.
-        blobs = [
-            name for name in self._overflow.list(f"{_digest(partition)}/") if low <= _key_in(name) <= high
-        ]
+        blobs = [name for name in self._overflow.list(f"{_digest(partition)}/") if low <= _key_in(name) <= high]
         keys = self._query(None, ProjectionExpression="p, s", **_between(partition, low, high))
         while batch := list(islice(keys, _BATCH)):
             self._delete_batch(batch)
@@ -168,9 +162,7 @@ class Items:
         write = getattr(self._client, operation)
         with reaching("DynamoDB"):
             try:
-                answer = write(
-                    TableName=self._table, ReturnValuesOnConditionCheckFailure="ALL_OLD", **request
-                )
+                answer = write(TableName=self._table, ReturnValuesOnConditionCheckFailure="ALL_OLD", **request)
             except ClientError as error:
                 if code_of(error) != "ConditionalCheckFailedException":
                     raise

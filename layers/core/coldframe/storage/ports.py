@@ -54,7 +54,7 @@ class Records(Protocol):
         """Write over the version `expect` (None: only if the key is free). Raises `Conflict` otherwise."""
 
     def delete(self, record: Record) -> None:
-        """Remove this version of a record, if the key is still there. Raises `Conflict` if it holds another."""
+        """Remove this version of a record, if it is there. Raises `Conflict` if the key holds another."""
 
     def due(self, now: float, *, limit: int) -> list[Record]:
         """Records due by `now`, earliest first. May lag behind writes: claim one with `put` before acting."""

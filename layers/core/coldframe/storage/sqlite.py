@@ -34,9 +34,7 @@ class SqliteLog:
     def _read(self, log: str, span: tuple[int, int] | None, order: str, limit: int | None) -> list[Row]:
         if not span:
             return []
-        found = self._database.read(
-            f"{_ROWS} ORDER BY seq {order} LIMIT ?", log, *span, rules.row_count(limit)
-        )
+        found = self._database.read(f"{_ROWS} ORDER BY seq {order} LIMIT ?", log, *span, rules.row_count(limit))
         return [Row(*columns) for columns in found]
 
 
@@ -55,14 +53,12 @@ class SqliteRecords:
         values = (record.version, record.due, record.value, record.group, record.key)
         if expect is None:
             written = self._database.write(
-                "INSERT INTO records (version, due, value, grp, key) VALUES (?, ?, ?, ?, ?) "
-                "ON CONFLICT DO NOTHING",
+                "INSERT INTO records (version, due, value, grp, key) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 *values,
             )
         else:
             written = self._database.write(
-                "UPDATE records SET version = ?, due = ?, value = ? "
-                "WHERE grp = ? AND key = ? AND version = ?",
+                "UPDATE records SET version = ?, due = ?, value = ? WHERE grp = ? AND key = ? AND version = ?",
                 *values,
                 expect,
             )
@@ -78,9 +74,7 @@ class SqliteRecords:
             raise Conflict(rules.RECORD_CHANGED)
 
     def due(self, now: float, *, limit: int) -> list[Record]:
-        found = self._database.read(
-            f"{_RECORDS} WHERE due <= ? ORDER BY due LIMIT ?", now, rules.row_count(limit)
-        )
+        found = self._database.read(f"{_RECORDS} WHERE due <= ? ORDER BY due LIMIT ?", now, rules.row_count(limit))
         return [Record(*columns) for columns in found]
 
     def list(
@@ -97,9 +91,7 @@ class SqliteRecords:
             return []
         order = "DESC" if reverse else "ASC"
         select = f"{_RECORDS} WHERE grp = ? AND key >= ? AND key < ? ORDER BY key {order} LIMIT ?"
-        return [
-            Record(*columns) for columns in self._database.read(select, group, *span, rules.row_count(limit))
-        ]
+        return [Record(*columns) for columns in self._database.read(select, group, *span, rules.row_count(limit))]
 
     def _version(self, record: Record) -> str | None:
         select = "SELECT version FROM records WHERE grp = ? AND key = ?"

@@ -29,7 +29,7 @@ class Table(Generic[T]):
         self.update(key, lambda _: value)
 
     def update(self, key: str, change: Callable[[T | None], T]) -> T:
-        """Store what `change` makes of the current value. It runs again if another writer got in between."""
+        """Store what `change` makes of the current value. It may run again, even on its own result."""
         while True:
             record = self._records.get(self._group, key)
             value = change(self._parse(record) if record else None)
@@ -37,7 +37,7 @@ class Table(Generic[T]):
             # A lost race means that another writer made progress, so this loop needs no bound.
             with suppress(Conflict):
                 if not record or record.value != text:
-                    self._records.put(Record(self._group, key, text), expect=record and record.version)
+                    self._records.put(Record(self._group, key, text), expect=record.version if record else None)
                 return value
 
     def delete(self, key: str) -> None:

@@ -21,11 +21,7 @@ def to_frames(answer: Answer, request: Json) -> Frames:
         error = {"error": {"message": answer.message, "type": "scripted", "param": None, "code": None}}
         return Frames([json.dumps(error).encode()], answer.status, {**_JSON, **answer.headers})
     step = answer if isinstance(answer, Step) else Step(answer)
-    return (
-        Frames(_streamed(step, request))
-        if request.get("stream")
-        else Frames(_whole(step, request), 200, _JSON)
-    )
+    return Frames(_streamed(step, request)) if request.get("stream") else Frames(_whole(step, request), 200, _JSON)
 
 
 def _streamed(step: Step, request: Json) -> Iterator[Json | str | Pause | Gate]:

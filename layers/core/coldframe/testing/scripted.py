@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 class ScriptedModel:
     """Serves on loopback inside a `with` block. `chat()` and `transport()` need no block and no socket."""
 
-    def __init__(
-        self, *steps: Answer, respond: Callable[[Json], Answer] | None = None, key: str | None = None
-    ) -> None:
+    def __init__(self, *steps: Answer, respond: Callable[[Json], Answer] | None = None, key: str | None = None) -> None:
         self.respond = respond
         """Makes a step from a request's body, when none is queued."""
         self.key = key

@@ -46,9 +46,7 @@ def _next_parts(request: Json) -> list[str | Call]:
     made = [[as_text(shape.get("id")) for shape in as_objects(result.get("created"))] for result in results]
     match made:
         case []:
-            words = (
-                "This tour is scripted: no model is answering, but the edits are real. Let's plan a picnic."
-            )
+            words = "This tour is scripted: no model is answering, but the edits are real. Let's plan a picnic."
             return [words, Call(_TOOL, shapes=[{"kind": "note", **note} for note in _NOTES])]
         case [[_, _, _, _]]:
             tasks = [{"kind": "task", "status": "todo", **task} for task in _TASKS]
@@ -83,9 +81,7 @@ def _results_of_this_turn(messages: list[Json]) -> list[Json]:
 
 def _apology(results: list[Json]) -> str:
     reason = as_text(results[-1].get("error"))[:300]
-    left = (
-        "What I made before that is still there, and Undo removes it." if results[1:] else "Nothing changed."
-    )
+    left = "What I made before that is still there, and Undo removes it." if results[1:] else "Nothing changed."
     why = f"The board said: {reason}" if reason else "The board did not take my edit."
     return f"The tour has to stop here. {why}\n\n{left} Try it on a board that you can edit."
 

@@ -31,14 +31,10 @@ _STATUS_IN_STREAM = {
 class Client:
     def __init__(self, config: ModelConfig) -> None:
         # Naming the signature keeps boto3 from sending AWS_BEARER_TOKEN_BEDROCK to whichever URL this is.
-        settings = Config(
-            signature_version=UNSIGNED if config.key else "v4", retries={"total_max_attempts": 1}
-        )
+        settings = Config(signature_version=UNSIGNED if config.key else "v4", retries={"total_max_attempts": 1})
         with _in_plain_words():
             session = boto3.Session(region_name=config.region or None)
-            self._bedrock = session.client(
-                "bedrock-runtime", endpoint_url=config.url or None, config=settings
-            )
+            self._bedrock = session.client("bedrock-runtime", endpoint_url=config.url or None, config=settings)
         self._bedrock.meta.events.register("before-send.bedrock-runtime", self._send)  # type: ignore[arg-type]
         self._pool = Pool(self._bedrock.meta.endpoint_url)
         self._key = config.key
@@ -59,9 +55,7 @@ class Client:
         with closing(exchange):
             if exchange.status < 300:
                 raise not_a_model()
-            raise Refusal(
-                b"".join(exchange.stream()).decode(errors="replace"), exchange.status, exchange.headers
-            )
+            raise Refusal(b"".join(exchange.stream()).decode(errors="replace"), exchange.status, exchange.headers)
 
 
 class _Body:

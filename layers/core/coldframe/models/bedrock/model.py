@@ -84,9 +84,7 @@ def _as_words(message: Message) -> str:
     if isinstance(message, ToolMessage):
         return f"The result of {message.call.name}: {message.content}"
     calls = message.calls if isinstance(message, AssistantMessage) else ()
-    return "\n".join(
-        [message.text, *(f"I called {call.name} with {call.arguments}" for call in calls)]
-    ).strip()
+    return "\n".join([message.text, *(f"I called {call.name} with {call.arguments}" for call in calls)]).strip()
 
 
 def _text(text: str) -> Json:
@@ -101,6 +99,4 @@ def _reasoning(block: Json) -> Json:
 
 def _tool(tool: ToolSpec) -> Json:
     description = tool.description or tool.name
-    return {
-        "toolSpec": {"name": tool.name, "description": description, "inputSchema": {"json": tool.parameters}}
-    }
+    return {"toolSpec": {"name": tool.name, "description": description, "inputSchema": {"json": tool.parameters}}}

@@ -43,9 +43,7 @@ class MarkerModel:
                 show(scanner.feed(text))
                 check_count(len(scanner.markers))
 
-        plain = ChatRequest(
-            paragraphs(request.system, lesson(request.tools)), list(_as_text(request.messages))
-        )
+        plain = ChatRequest(paragraphs(request.system, lesson(request.tools)), list(_as_text(request.messages)))
         try:
             reply = self._inner.answer(plain, scan, abort)
         except ModelError:
@@ -55,9 +53,7 @@ class MarkerModel:
 
         tools = {marker_type(tool.name): tool for tool in request.tools}
         taken = {call.id for call in reply.calls}
-        calls = [
-            to_call(marker, claim_id("", taken), tools, cut_off=reply.cut_off) for marker in scanner.markers
-        ]
+        calls = [to_call(marker, claim_id("", taken), tools, cut_off=reply.cut_off) for marker in scanner.markers]
         if request.client_markers:
             calls = [call for call in calls if call.problem or marker_type(call.name) in tools]
         return replace(reply, calls=[*calls, *reply.calls])

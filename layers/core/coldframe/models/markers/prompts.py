@@ -39,15 +39,11 @@ def _describe(tool: ToolSpec) -> str:
     schema = dict(tool.parameters)
     if "type" in (arguments := as_object(schema.get("properties"))):
         schema["properties"] = with_type_renamed(arguments)
-        schema["required"] = [
-            TYPE_ARGUMENT if name == "type" else name for name in schema.get("required", ())
-        ]
+        schema["required"] = [TYPE_ARGUMENT if name == "type" else name for name in schema.get("required", ())]
     text = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
     return f"\n## {marker_type(tool.name)}\n{tool.description}\n{text}"
 
 
 def _result(result: ToolMessage) -> str:
     ref = f" (ref {result.call.ref})" if result.call.ref else ""
-    return (
-        f"- {marker_type(result.call.name)}{ref} {'succeeded' if result.ok else 'failed'}: {result.content}"
-    )
+    return f"- {marker_type(result.call.name)}{ref} {'succeeded' if result.ok else 'failed'}: {result.content}"

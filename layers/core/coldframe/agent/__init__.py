@@ -1,0 +1,8 @@
+"""The loop, and what stands beside it: its guards, its context window and its tools. No HTTP, no AWS."""
+
+from coldframe.agent.limits import Limits
+from coldframe.agent.toolbox import Toolbox, Toolset
+from coldframe.agent.tools import ToolContext
+from coldframe.agent.turns import Question, Turns
+
+__all__ = ["Limits", "Question", "ToolContext", "Toolbox", "Toolset", "Turns"]

@@ -1,0 +1,64 @@
+"""One round trip to the model: building a request that fits, and hearing the answer out."""
+
+import logging
+from functools import partial
+
+from coldframe.agent import prompt, summaries, window
+from coldframe.agent.services import Services
+from coldframe.agent.worker import Worker
+from coldframe.errors import ColdframeError
+from coldframe.models.chat import ChatRequest, ModelError, Reply
+from coldframe.spaces import OpenSpace
+
+log = logging.getLogger(__name__)
+
+
+class Asking:
+    """Lasts a turn, in which the model, the system prompt and the tools stay the same."""
+
+    def __init__(self, services: Services, worker: Worker, opened: OpenSpace) -> None:
+        toolset = services.toolset(opened)
+        self._worker = worker
+        self._limits = services.limits
+        self._model = services.model(worker.turn.asked.model_id)
+        self._system = prompt.system(opened, toolset)
+        self._tools = [tool.spec for tool in toolset.tools.values()]
+        self._room = window.room(self._model.context_tokens, self._system, self._tools)
+        self._summary_tried = self._model.scripted
+
+    def ask(self) -> Reply:
+        if not self._summary_tried and summaries.is_due(self._worker.transcript.history, self._room, self._limits):
+            self._summarize()
+        request = self._request()
+        try:
+            return self._send(request)
+        except ModelError as error:
+            if error.failure != "overflow" or self._worker.has_heard:
+                raise
+        # The provider counts otherwise than we do, or the window in the settings is too large.
+        log.info("The model's context overflowed; compacting")
+        used = window.size(request.messages) + window.tokens(request.system) - window.tokens(self._system)
+        self._room = max(used // 2, window.MIN_ROOM)
+        self._summarize()
+        return self._send(self._request())
+
+    def _request(self) -> ChatRequest:
+        history, turn = self._worker.transcript.history, self._worker.turn
+        system, room = self._system, self._room
+        if history.summary:
+            summary = window.clip(history.summary.text, room // 3)
+            system, room = prompt.with_summary(system, summary), room - window.tokens(summary)
+        messages = window.fit(history.finished, turn, room)
+        return ChatRequest(system, messages, self._tools, turn.asked.client_markers)
+
+    def _send(self, request: ChatRequest) -> Reply:
+        return self._worker.wait_for(partial(self._model.chat.answer, request, self._worker.listen()))
+
+    def _summarize(self) -> None:
+        self._summary_tried = True
+        work = partial(summaries.summarize, self._worker.transcript, self._model, self._room, self._limits)
+        try:
+            self._worker.wait_for(work, seconds=min(self._limits.summary_seconds, self._limits.turn_seconds / 3))
+        except (ColdframeError, TimeoutError) as error:
+            # The window leaves the oldest turns out instead, and the next turn tries again.
+            log.warning("Could not summarise: %s", str(error) or "the model was too slow")

@@ -1,0 +1,73 @@
+"""The ways in which a turn ends, and the words for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from coldframe.errors import ColdframeError, NotFound, Unavailable
+from coldframe.models.chat import ModelError
+from coldframe.sessions import Turn
+from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Wrote
+
+_KEPT = "Changes made so far are kept."
+_UNSAVED = f"The end of this turn could not be saved to the conversation, so it may be written again. {_KEPT}"
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    answered: Answered | None = None
+    """The last message, if it is whole. It lands with the ending, so no takeover finds one without the other."""
+    truncated: str | None = None
+    failure: Failure | None = None
+    warning: str | None = None
+
+    @classmethod
+    def failed(cls, code: str, cause: str) -> "Ending":
+        return cls(failure=Failure(code=code, message=f"{cause} {_KEPT}"))
+
+    @classmethod
+    def of(cls, error: Exception) -> "Ending":
+        match error:
+            case ModelError():
+                return cls.failed(f"model_{error.failure}", str(error))
+            case NotFound():
+                return cls.failed("no_access", str(error))
+            case Unavailable():
+                return cls.failed("storage", str(error))
+            case ColdframeError():
+                return cls.failed("refused", str(error))
+        return cls.failed("internal", "Something went wrong inside Coldframe; the server's log has the details.")
+
+    def unsaved(self) -> "Ending":
+        return replace(self, warning=_UNSAVED)
+
+    def entries(self, turn: Turn, unlogged: Sequence[Wrote]) -> list[Entry]:
+        # The turn as it will be once all this is logged.
+        whole = replace(turn, steps=[replace(step, written=step.written.copy()) for step in turn.steps])
+        last: list[Wrote | Answered] = [*unlogged, self.answered] if self.answered else [*unlogged]
+        for entry in last:
+            whole.apply(0, entry)
+        last_words = next((step.text for step in reversed(whole.steps) if step.text.strip()), "")
+        closing = self._closing(whole)
+        result = Result(
+            reply="\n\n".join(filter(None, [last_words, closing])),
+            steps=len(whole.steps),
+            truncated=bool(self.truncated) and not turn.cancelled,
+            cancelled=turn.cancelled,
+            change_set_id=turn.change_set_id if turn.tally else None,
+            warning=self.warning,
+        )
+        failure = None if turn.cancelled else self.failure
+        finished = Finished(turn=turn.id, result=result, failure=failure, closing=closing)
+        return [self.answered, finished] if self.answered else [finished]
+
+    def _closing(self, turn: Turn) -> str | None:
+        done = f"I {turn.tally}." if turn.tally else "Nothing was changed."
+        if turn.cancelled:
+            return None if turn.text else f"Stopped. {done}"
+        if self.truncated or self.failure:
+            return self.truncated
+        last = turn.steps[-1]
+        # An answer that is all markers is the client's to act on, and must reach it unchanged.
+        if last.text.strip() or (turn.asked.client_markers and last.written.get("raw", "").strip()):
+            return None
+        return done if turn.tally else f"The model gave no answer. {done}"

@@ -1,0 +1,20 @@
+"""The numbers that bound a turn. Each is a setting."""
+
+from pydantic import BaseModel, PositiveFloat, PositiveInt
+
+
+class Limits(BaseModel):
+    max_steps: PositiveInt = 24
+    turn_seconds: PositiveFloat = 240
+    max_error_steps: PositiveInt = 4
+    max_identical_calls: PositiveInt = 3
+    max_calls_per_step: PositiveInt = 100
+    max_attempts: PositiveInt = 3
+    max_queued: PositiveInt = 20
+    tool_result_characters: PositiveInt = 24_000
+
+    summary_messages: PositiveInt = 200
+    summary_tokens: PositiveInt = 60_000
+    summary_keep_turns: PositiveInt = 6
+    summary_seconds: PositiveFloat = 60
+    summary_idle_seconds: PositiveFloat = 3600

@@ -1,0 +1,87 @@
+"""The loop: ask the model, run its calls, and again, until it has nothing more to call.
+
+It keeps no state of its own. All is in the session's log, so it runs the same whether the turn is new or
+was taken over half way.
+"""
+
+import logging
+import time
+
+from coldframe.agent import guards
+from coldframe.agent.asking import Asking
+from coldframe.agent.calls import Calls
+from coldframe.agent.endings import Ending
+from coldframe.agent.guards import Truncated
+from coldframe.agent.services import Services
+from coldframe.agent.worker import Stopped, Superseded, Worker
+from coldframe.errors import ColdframeError, Unavailable
+from coldframe.sessions import Session
+from coldframe.sessions.entries import Answered
+
+log = logging.getLogger(__name__)
+
+_SAVE_PAUSES = (0.5, 1, 2, 4)
+
+
+class Loop:
+    def __init__(self, services: Services, session: Session, worker: Worker) -> None:
+        self._services = services
+        self._session = session
+        self._worker = worker
+        self._calls = Calls(services, session, worker)
+
+    def run(self) -> None:
+        """Bring the turn to an end. Raises `Superseded` or `Unavailable` if that is left to another worker."""
+        try:
+            ending = self._steps()
+        except Superseded:
+            raise
+        except Stopped:
+            ending = Ending()
+        except Truncated as limit:
+            ending = Ending(truncated=str(limit))
+        except Exception as error:
+            log.warning("The turn failed: %s", error, exc_info=not isinstance(error, ColdframeError))
+            ending = Ending.of(error)
+        self._end(ending)
+
+    def _steps(self) -> Ending:
+        worker, turn, limits = self._worker, self._worker.turn, self._services.limits
+        worker.check()
+        if worker.attempt > limits.max_attempts:
+            return Ending.failed("crashed", f"The server stopped {limits.max_attempts} times during this turn.")
+        asking = None
+        while True:
+            self._calls.run_open()
+            guards.check(turn, limits)
+            opened = self._services.open_space(self._session)
+            asking = asking or Asking(self._services, worker, opened)
+            reply = asking.ask()
+            answered = Answered(
+                turn=turn.id,
+                message=turn.next_message,
+                calls=list(reply.calls),
+                since=opened.state.seq,
+                state=reply.state,
+                usage=reply.usage,
+            )
+            if not reply.calls:
+                return Ending(answered, truncated=str(guards.out_of_tokens()) if reply.cut_off else None)
+            worker.log(answered)
+
+    def _end(self, ending: Ending) -> None:
+        worker = self._worker
+        for pause in _SAVE_PAUSES:
+            try:
+                return self._save(ending)
+            except Unavailable as error:
+                log.warning("Could not save the end of the turn: %s", error)
+                unlogged = worker.unlogged()
+                unsaved = [*unlogged, *ending.unsaved().entries(worker.turn, unlogged)]
+                worker.transcript.announce_unsaved(worker.turn.id, worker.attempt, unsaved)
+                time.sleep(pause)
+        return self._save(ending)
+
+    def _save(self, ending: Ending) -> None:
+        self._calls.close_open("This call was cancelled: the turn ended before it was done.")
+        self._worker.log(ending=ending)

@@ -1,0 +1,42 @@
+"""What turns are run with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from coldframe.accounts import Accounts
+from coldframe.agent.limits import Limits
+from coldframe.agent.toolbox import Toolset
+from coldframe.clock import Clock, Threads
+from coldframe.models.catalog import Chosen, ModelCatalog
+from coldframe.models.chat import ModelError
+from coldframe.sessions import Session, Sessions
+from coldframe.spaces import OpenSpace, Spaces
+
+_NO_MODEL = (
+    "No model is connected yet. An administrator can connect one under Settings, Models, "
+    "or by setting COLDFRAME_MODEL_URL and COLDFRAME_MODEL."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    accounts: Accounts
+    spaces: Spaces
+    sessions: Sessions
+    models: ModelCatalog
+    toolsets: Mapping[str, Toolset]
+    clock: Clock
+    threads: Threads
+    limits: Limits
+
+    def open_space(self, session: Session) -> OpenSpace:
+        """With the rights that the session's owner has now, which may not be those that they asked with."""
+        return self.spaces.open(self.accounts.get(session.user_id), session.space_id)
+
+    def toolset(self, opened: OpenSpace) -> Toolset:
+        return self.toolsets.get(opened.space.kind) or Toolset([])
+
+    def model(self, model_id: str | None) -> Chosen:
+        if chosen := self.models.choose(model_id):
+            return chosen
+        raise ModelError("not_found", _NO_MODEL)

@@ -1,0 +1,88 @@
+"""A toolbox: the tools, entity kinds, rules and prompt text of one domain."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, overload
+
+from coldframe import text
+from coldframe.agent.tools import Tool
+from coldframe.data import Input
+from coldframe.errors import Invalid
+from coldframe.spaces import Draft, Entity, Kinds, Rule, SpaceKind
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Toolbox:
+    def __init__(
+        self,
+        name: str,
+        *,
+        entities: Iterable[type[Entity]] = (),
+        instructions: str | Callable[[Draft], str] = "",
+        space_kind: str | None = None,
+        space_settings: type[Input] | None = None,
+    ) -> None:
+        """With a `space_kind` the toolbox serves only spaces of that kind, which it thereby declares.
+
+        `space_settings` are the fields that such a space has beside its name.
+        """
+        self.name = name
+        self.entities = tuple(entities)
+        self.instructions = instructions
+        self.space_kind = space_kind
+        self.space_settings = space_settings
+        self.tools: list[Tool] = []
+        self.rules: list[Rule] = []
+
+    @overload
+    def tool(self, function: F, /) -> F: ...
+    @overload
+    def tool(self, /, *, outside_effect: bool) -> Callable[[F], F]: ...
+    def tool(self, function: F | None = None, /, *, outside_effect: bool = False) -> F | Callable[[F], F]:
+        """Offer a function to the model. Its signature is the schema, and its docstring the description.
+
+        A tool may run again after a crash; its changes to the space land once all the same. Mark one that
+        changes anything else with `outside_effect`, and it never runs twice.
+        """
+
+        def add(function: F) -> F:
+            self.tools.append(Tool(function, outside_effect=outside_effect))
+            return function
+
+        return add(function) if function else add
+
+    def rule(self, rule: Rule) -> Rule:
+        """Check every change to a space, whether a tool, a person or an undo makes it."""
+        self.rules.append(rule)
+        return rule
+
+
+class Toolset:
+    """All the toolboxes that serve one kind of space."""
+
+    def __init__(self, toolboxes: Sequence[Toolbox]) -> None:
+        self._toolboxes = toolboxes
+        self.tools: dict[str, Tool] = {}
+        for toolbox in toolboxes:
+            for tool in toolbox.tools:
+                if self.tools.setdefault(tool.name, tool) is not tool:
+                    raise Invalid(f"The toolbox {toolbox.name} has a tool {tool.name}, and so has another.")
+        self.space_kind = SpaceKind(
+            Kinds(entity for toolbox in toolboxes for entity in toolbox.entities),
+            [rule for toolbox in toolboxes for rule in toolbox.rules],
+            next((toolbox.space_settings for toolbox in toolboxes if toolbox.space_settings), Input),
+        )
+
+    @classmethod
+    def by_space_kind(cls, toolboxes: Sequence[Toolbox]) -> dict[str, "Toolset"]:
+        kinds = dict.fromkeys(toolbox.space_kind for toolbox in toolboxes if toolbox.space_kind)
+        return {kind: cls([box for box in toolboxes if box.space_kind in (kind, None)]) for kind in kinds}
+
+    def tool(self, name: str) -> Tool:
+        if name not in self.tools:
+            raise Invalid(f"There is no tool {text.label(name)!r}. The tools are {text.listed(list(self.tools))}.")
+        return self.tools[name]
+
+    def instructions(self, space: Draft) -> list[str]:
+        texts = (toolbox.instructions for toolbox in self._toolboxes)
+        return [words if isinstance(words, str) else words(space) for words in texts]

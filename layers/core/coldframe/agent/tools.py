@@ -1,0 +1,97 @@
+"""A tool: a typed Python function, as the model sees it and calls it."""
+
+import asyncio
+import inspect
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_type_hints
+
+import pydantic_core
+from pydantic import ValidationError, create_model
+
+from coldframe import text
+from coldframe.accounts import User
+from coldframe.agent import schemas
+from coldframe.data import Input, explain
+from coldframe.errors import Invalid
+from coldframe.models.chat import ToolSpec
+from coldframe.spaces import CallKey, Draft, Origin
+
+
+@dataclass(frozen=True, slots=True)
+class ToolContext:
+    """What a tool gets as its first argument."""
+
+    space: Draft
+    """Its changes become one commit when the tool returns, and nothing if it raises."""
+    user: User
+    time_zone: str
+    deadline: float
+    """When the turn stops waiting for the tool, in seconds since the epoch."""
+    origin: Origin
+    """The turn's change set."""
+    call: CallKey
+
+    @property
+    def idempotency_key(self) -> str:
+        """The same for every try of this call, and for no other call."""
+        return self.call.key
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.deadline - time.time(), 0)
+
+
+class Tool:
+    def __init__(self, function: Callable[..., Any], *, outside_effect: bool = False) -> None:
+        self.name = function.__name__
+        self.outside_effect = outside_effect
+        self._function = function
+        self._description = inspect.getdoc(function) or ""
+        if not self._description:
+            raise Invalid(f"The tool {self.name} needs a docstring: it is all that the model knows of it.")
+        hints = get_type_hints(function, include_extras=True)
+        parameters = list(inspect.signature(function).parameters.values())
+        self._takes_context = bool(parameters) and hints.get(parameters[0].name) is ToolContext
+        fields: dict[str, Any] = {}
+        for parameter in parameters[self._takes_context :]:
+            if parameter.name not in hints or parameter.kind in (
+                parameter.VAR_POSITIONAL,
+                parameter.VAR_KEYWORD,
+            ):
+                raise Invalid(f"The tool {self.name} needs a named, typed parameter in place of {parameter}.")
+            default = ... if parameter.default is parameter.empty else parameter.default
+            fields[parameter.name] = (hints[parameter.name], default)
+        self._arguments: type[Input] = create_model(self.name, __base__=Input, **fields)
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self._description, schemas.for_model(self._arguments.model_json_schema()))
+
+    def parse(self, arguments: str) -> dict[str, Any]:
+        try:
+            given = pydantic_core.from_json(arguments or "{}", allow_inf_nan=False)
+        except ValueError as error:
+            raise Invalid(f"The arguments are not valid JSON: {error}.") from None
+        if not isinstance(given, dict):
+            raise Invalid("The arguments must be a JSON object.")
+        # Many models write null for an argument that they mean to leave out.
+        optional = {field.alias for field in self._arguments.model_fields.values() if not field.is_required()}
+        given = {name: value for name, value in given.items() if value is not None or name not in optional}
+        try:
+            return dict(self._arguments.model_validate(given))
+        except ValidationError as error:
+            raise Invalid(f"The arguments are not valid: {explain(error.errors())}.") from None
+
+    def run(self, context: ToolContext, arguments: dict[str, Any]) -> str:
+        """Returns JSON text."""
+        value = self._function(context, **arguments) if self._takes_context else self._function(**arguments)
+        if inspect.iscoroutine(value):
+            value = asyncio.run(value)
+        return pydantic_core.to_json(value, by_alias=True, exclude_none=True, inf_nan_mode="null").decode()
+
+
+def error_result(message: str) -> str:
+    return text.to_json({"error": message.encode(errors="replace").decode()})

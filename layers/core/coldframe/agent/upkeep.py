@@ -1,0 +1,59 @@
+"""Summaries outside any turn: on request, and for sessions that have gone quiet."""
+
+import logging
+import threading
+
+from coldframe.agent import summaries, window
+from coldframe.agent.services import Services
+from coldframe.clock import Lease
+from coldframe.data import now
+from coldframe.models.chat import Abort, ModelError
+from coldframe.sessions import Session
+
+log = logging.getLogger(__name__)
+
+_IDLE_SHARE = 0.25
+"""An idle session is summarised well before a threshold, so that its owner seldom waits for a summary."""
+
+
+class Upkeep:
+    DUE = "summary"
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._limits = services.limits
+
+    def summarize(self, session: Session) -> bool:
+        """Say whether there was anything to summarise. Raises `ModelError`."""
+        transcript = self._services.sessions.transcript(session.id)
+        transcript.read()
+        model, abort = self._services.model(session.model_id), Abort()
+        timer = threading.Timer(self._limits.summary_seconds, abort.set)
+        timer.start()
+        try:
+            return summaries.summarize(transcript, model, window.room(model.context_tokens, ""), self._limits, abort)
+        finally:
+            timer.cancel()
+
+    def plan(self, session: Session) -> None:
+        """After a turn: come back when the session has been idle for a while, if it is long enough to matter."""
+        clock = self._services.clock
+        if self._is_long(session) and not clock.is_scheduled(self.DUE, session.address):
+            clock.schedule(self.DUE, session.address, delay=self._limits.summary_idle_seconds)
+
+    def summarize_if_idle(self, lease: Lease) -> None:
+        session = self._services.sessions.find(lease.subject)
+        if session and not session.deleted:
+            early = self._limits.summary_idle_seconds - (now() - session.updated_at).total_seconds()
+            if early > 0:
+                return self._services.clock.schedule(self.DUE, session.address, delay=early)
+            if not self._services.sessions.transcript(session.id).read().pending and self._is_long(session):
+                try:
+                    self.summarize(session)
+                except ModelError as error:
+                    log.warning("Could not summarise the idle session %s: %s", session.id, error)
+        return lease.release()
+
+    def _is_long(self, session: Session) -> bool:
+        history = self._services.sessions.transcript(session.id).history
+        return summaries.is_due(history, 2 * self._limits.summary_tokens, self._limits, share=_IDLE_SHARE)

@@ -1,0 +1,129 @@
+"""One attempt at one turn, for as long as the log says that it is ours.
+
+The turn's thread never blocks on a model or a tool. It hands each to a thread of its own and keeps watch:
+reading the log's tail, logging text, extending its lease. That is why a cancel is obeyed at once.
+"""
+
+import contextvars
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import TypeVar
+
+from coldframe.agent import guards
+from coldframe.agent.endings import Ending
+from coldframe.agent.limits import Limits
+from coldframe.clock import Lease
+from coldframe.errors import Unavailable
+from coldframe.models.chat import Abort, OnDelta
+from coldframe.sessions import History, Transcript, Turn
+from coldframe.sessions.entries import Entry, Wrote
+from coldframe.sessions.follower import POLL_SECONDS
+from coldframe.sessions.transcript import Live
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.1
+_FLUSH_SECONDS = 1.0
+
+
+class Superseded(Exception):
+    """The turn is no longer ours: another worker took it over, or the session was cleared."""
+
+
+class Stopped(Exception):
+    """The person cancelled the turn."""
+
+
+class Worker:
+    def __init__(self, transcript: Transcript, turn: Turn, attempt: int, lease: Lease, limits: Limits) -> None:
+        self.transcript = transcript
+        self.turn = turn
+        self.attempt = attempt
+        self.limits = limits
+        self.deadline = time.time() + limits.turn_seconds
+        self._lease = lease
+        self._live: Live | None = None
+        self._flushed_at = 0.0
+
+    def check(self) -> None:
+        """Raise if the turn should not go on."""
+        self._fence()
+        if self.turn.cancelled:
+            raise Stopped
+        if time.time() >= self.deadline:
+            raise guards.out_of_time(self.limits)
+
+    def log(self, *entries: Entry, ending: Ending | None = None) -> None:
+        """Append entries, behind whatever text the log still lacks."""
+
+        def fenced(_: History) -> list[Entry]:
+            self._fence()
+            unlogged = self.unlogged()
+            return [*unlogged, *entries, *(ending.entries(self.turn, unlogged) if ending else ())]
+
+        self.transcript.append(fenced)
+        self._flushed_at = time.monotonic()
+
+    def listen(self) -> OnDelta:
+        """Start the turn's next message. What is passed to the result reaches watchers at once."""
+        live = self._live = self.transcript.go_live(self.turn.id, self.turn.next_message)
+        self._flushed_at = time.monotonic()
+        return partial(self.transcript.hear, live)
+
+    @property
+    def has_heard(self) -> bool:
+        return bool(self._live and any(self._live.pieces.values()))
+
+    def unlogged(self) -> list[Wrote]:
+        if not self._live or self._live.message != self.turn.next_message:
+            return []
+        step = self.turn.steps[-1] if self.turn.steps else None
+        logged = step.written if step and step.message == self._live.message else {}
+        return self._live.since({channel: len(text) for channel, text in logged.items()})
+
+    def wait_for(self, work: Callable[[Abort], T], *, seconds: float | None = None) -> T:
+        """Run `work` in a thread and keep watch. If we stop waiting, `work` is told to abort and left behind."""
+        self._keep_watch()
+        abort, outcome = Abort(), Future[T]()
+        give_up = time.monotonic() + seconds if seconds else None
+
+        def run() -> None:
+            try:
+                outcome.set_result(work(abort))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+        try:
+            while not wait([outcome], _TICK_SECONDS).done:
+                self._keep_watch()
+                if give_up and time.monotonic() >= give_up:
+                    raise TimeoutError
+        except BaseException:
+            abort.set()
+            raise
+        return outcome.result()
+
+    def _keep_watch(self) -> None:
+        try:
+            if self.transcript.is_older_than(POLL_SECONDS):
+                self.transcript.read()
+            self.check()
+            if self._lease.ageing:
+                self._lease.extend()
+            if time.monotonic() - self._flushed_at >= _FLUSH_SECONDS:
+                self.log()
+        except Unavailable as error:
+            # None of this is needed for the answer to go on, and the next tick tries again.
+            log.warning("Storage did not answer: %s", error)
+            self.check()
+
+    def _fence(self) -> None:
+        if self.turn.attempt != self.attempt or self.turn.finished:
+            raise Superseded

@@ -1,0 +1,6 @@
+"""Settings, and the one place where the parts are put together."""
+
+from coldframe.app.app import App
+from coldframe.app.settings import Settings
+
+__all__ = ["App", "Settings"]

@@ -1,0 +1,98 @@
+"""The composition root."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from coldframe.accounts import Accounts
+from coldframe.agent import Toolbox, Toolset, Turns
+from coldframe.agent.dispatch import Dispatch
+from coldframe.agent.services import Services
+from coldframe.agent.upkeep import Upkeep
+from coldframe.app.settings import Settings
+from coldframe.clock import Clock, Threads
+from coldframe.models.catalog import Chosen, ModelCatalog
+from coldframe.sessions import Sessions
+from coldframe.spaces import Spaces
+from coldframe.storage import Storage
+from coldframe.toolboxes.board import board
+from coldframe.toolboxes.content import content
+from coldframe.toolboxes.history import history_toolbox
+from coldframe.undo import Undo
+
+_SHUTDOWN_SECONDS = 2
+
+
+def open_storage(settings: Settings) -> Storage:
+    if settings.table and settings.bucket:
+        from coldframe.storage.aws import open_aws
+
+        return open_aws(settings.table, settings.bucket)
+    from coldframe.storage.embedded import open_embedded
+
+    return open_embedded(settings.data.expanduser())
+
+
+class App:
+    """One process's Coldframe. Any number of them can share one storage."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        storage: Storage | None = None,
+        toolboxes: Sequence[Toolbox] = (),
+        scripted_models: Sequence[Chosen] = (),
+    ) -> None:
+        self.settings = settings
+        self.storage = storage or open_storage(settings)
+        self.scripted_model_ids = frozenset(model.id for model in scripted_models)
+        self._threads = Threads()
+        self.clock = Clock(self.storage.records, self._threads, lease_seconds=settings.lease_seconds)
+        self.accounts = Accounts(self.storage.records)
+        self.models = ModelCatalog(
+            self.storage.records,
+            environment=settings.chat_model(),
+            builtin={model.id: model for model in scripted_models},
+            stall_seconds=settings.model_stall_seconds,
+        )
+
+        history = history_toolbox(lambda: self.spaces, lambda: self.undo)
+        toolsets = Toolset.by_space_kind([board, content, history, *toolboxes])
+        kinds = {kind: toolset.space_kind for kind, toolset in toolsets.items()}
+        self.spaces: Spaces = Spaces(self.storage, self.clock, kinds)
+        self.sessions = Sessions(self.storage, self.clock, self.spaces)
+
+        services = Services(
+            self.accounts,
+            self.spaces,
+            self.sessions,
+            self.models,
+            toolsets,
+            self.clock,
+            self._threads,
+            settings,
+        )
+        self.upkeep = Upkeep(services)
+        dispatch = Dispatch(services, self.upkeep)
+        self.turns = Turns(services, dispatch)
+        self.undo: Undo = Undo(self.spaces, self.sessions, self.turns, self.clock)
+
+        self.clock.on(Dispatch.DUE, dispatch.take_over)
+        self.clock.on(Upkeep.DUE, self.upkeep.summarize_if_idle)
+        self.clock.on(Undo.DUE, self.undo.finish)
+        self.clock.on(Spaces.SNAPSHOT, self.spaces.take_snapshot)
+        self.clock.on(Spaces.PURGE, partial(self.spaces.purge, dependants=self.sessions.purge_space))
+        self.clock.on(Sessions.PURGE, self.sessions.purge)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Keep the clock going. Work that is still under way at the end is resumed by the next start."""
+        stop = threading.Event()
+        self._threads.start(partial(self.clock.tick_until, stop, every=self.settings.clock_seconds))
+        try:
+            yield
+        finally:
+            stop.set()
+            self._threads.join(_SHUTDOWN_SECONDS)

@@ -1,0 +1,5 @@
+"""The `coldframe` command."""
+
+from coldframe.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,3 @@
+from coldframe.cli import main
+
+main()

@@ -1,0 +1,96 @@
+"""The commands. Each imports what it alone needs, so that none waits for another's libraries."""
+
+import getpass
+import json
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from coldframe import logs
+from coldframe.accounts import Accounts
+from coldframe.app import App, Settings
+from coldframe.app.app import open_storage
+from coldframe.data import explain
+from coldframe.errors import ColdframeError, Invalid
+
+# A traceback with locals could print a key.
+commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+token_commands = typer.Typer(no_args_is_help=True, help="Bearer tokens for local users.")
+commands.add_typer(token_commands, name="token")
+
+DataOption = Annotated[Path | None, typer.Option(help="The data folder.", show_default="~/.coldframe")]
+
+
+@commands.callback()
+def coldframe() -> None:
+    """An AI assistant that edits a live canvas, where any turn can be undone."""
+
+
+@commands.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
+    data: DataOption = None,
+    browser: Annotated[bool, typer.Option(help="Open the sign-in link.")] = True,
+) -> None:
+    """Run everything in one process, on loopback."""
+    from coldframe.testing.tour import tour_model
+    from coldframe.web.local import LocalServer
+
+    settings = _settings(data)
+    logs.log_to_stderr(settings.log_level)
+    app = App(settings, scripted_models=[tour_model()])
+    server = LocalServer(app, port)
+    user = app.accounts.first() or app.accounts.ensure(_login_name())
+    # A fragment is never sent to a server, so the token reaches no log.
+    link = f"{server.url}/#signin={app.accounts.issue_token(user, 'Sign-in link', 'link').token}"
+    print(f"Coldframe is running. Sign in as {user.name} with this link:\n\n  {link}\n", flush=True)
+    if browser:
+        # With no desktop, `open` may start a terminal browser and wait for it.
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    server.run()
+
+
+@token_commands.command("create")
+def create_token(
+    user: Annotated[str, typer.Argument(help="The user's name. A new name makes a new user.")],
+    data: DataOption = None,
+    admin: Annotated[bool, typer.Option("--admin", help="Make the user an administrator.")] = False,
+) -> None:
+    """Print a new token."""
+    accounts = Accounts(open_storage(_settings(data)).records)
+    print(accounts.issue_token(accounts.ensure(user, admin=admin), "Command line").token)
+
+
+@commands.command()
+def openapi() -> None:
+    """Print the API's OpenAPI document."""
+    from coldframe.web.server import create_api
+
+    print(json.dumps(create_api().openapi(), indent=2))
+
+
+def main() -> None:
+    try:
+        commands()
+    except ColdframeError as error:
+        sys.exit(f"coldframe: {error}")
+
+
+def _settings(data: Path | None) -> Settings:
+    try:
+        return Settings(data=data) if data else Settings()
+    except ValidationError as error:
+        named = [{**item, "loc": [f"COLDFRAME_{name}".upper() for name in item["loc"]]} for item in error.errors()]
+        raise Invalid(f"{explain(named)}.") from None
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "me"

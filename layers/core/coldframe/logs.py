@@ -1,0 +1,21 @@
+"""The run id that stamps every log line of a turn, in whichever thread it is written."""
+
+import logging
+from contextvars import ContextVar
+
+run_id: ContextVar[str] = ContextVar("run_id", default="-")
+
+
+def stamp(record: logging.LogRecord) -> bool:
+    """A logging filter that gives a format `%(run_id)s`."""
+    record.run_id = run_id.get()
+    return True
+
+
+def log_to_stderr(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.addFilter(stamp)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s run=%(run_id)s %(message)s"))
+    logging.getLogger().addHandler(handler)
+    # Only our own logger gets chattier: at DEBUG, HTTP libraries print headers, and headers hold keys.
+    logging.getLogger("coldframe").setLevel(level)

@@ -1,0 +1,115 @@
+"""Which sessions there are. They are filed under their owner, so nobody else's id finds one."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache, partial
+
+from pydantic import Field
+
+from coldframe.accounts import User
+from coldframe.clock import PURGE_DELAY, Clock, Lease
+from coldframe.data import Data, Page, now
+from coldframe.errors import NotFound
+from coldframe.ids import new_id_in, space_of
+from coldframe.sessions.transcript import Transcript
+from coldframe.spaces import Spaces
+from coldframe.storage import Storage, Table
+
+_WARM_SESSIONS = 512
+_MISSING = "This session was not found, or you have no access to it."
+
+
+class Session(Data):
+    id: str
+    user_id: str
+    title: str = ""
+    model_id: str | None = None
+    updated_at: datetime = Field(default_factory=now)
+    deleted: bool = False
+
+    @property
+    def space_id(self) -> str:
+        return space_of(self.id)
+
+    @property
+    def address(self) -> str:
+        """All that it takes to find the session again: the subject of its due work."""
+        return address_of(self.user_id, self.id)
+
+
+def address_of(user_id: str, session_id: str) -> str:
+    return f"{user_id}/{session_id}"
+
+
+class Sessions:
+    PURGE = "purge-session"
+
+    def __init__(self, storage: Storage, clock: Clock, spaces: Spaces) -> None:
+        self._storage = storage
+        self._clock = clock
+        self._spaces = spaces
+        self.transcript: Callable[[str], Transcript] = lru_cache(_WARM_SESSIONS)(partial(Transcript, storage.log))
+
+    def create(self, user: User, space_id: str, *, title: str = "", model_id: str | None = None) -> Session:
+        self._spaces.directory.get(user, space_id)
+        session = Session(id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id)
+        self._table(space_id).add(session.address, session)
+        return session
+
+    def get(self, user: User, session_id: str) -> Session:
+        session = _existing(self.find(address_of(user.id, session_id)))
+        self._spaces.directory.get(user, session.space_id)
+        return session
+
+    def find(self, address: str) -> Session | None:
+        """The record, even of a deleted session, with no check of who asks."""
+        return self._table(space_of(address.partition("/")[2])).get(address)
+
+    def page(self, user: User, space_id: str | None, cursor: str | None, limit: int) -> Page[Session]:
+        """Of one space or of all, in falling order of id: by space, and newest first within each."""
+        directory = self._spaces.directory
+        prefix, after = address_of(user.id, ""), address_of(user.id, cursor) if cursor else None
+        found: list[Session] = []
+        for space in directory.of(user) if space_id is None else [directory.get(user, space_id)]:
+            if len(found) <= limit:
+                found += self._table(space.id).list(prefix=prefix, after=after, limit=limit + 1, reverse=True)
+        shown = [session for session in found[:limit] if not session.deleted]
+        return Page(items=shown, next=found[limit - 1].id if found[limit:] else None)
+
+    def change(self, session: Session, change: Callable[[Session], dict[str, object]]) -> Session:
+        def apply(found: Session | None) -> Session:
+            current = _existing(found)
+            return current.model_copy(update=change(current))
+
+        return self._table(session.space_id).update(session.address, apply)
+
+    def plan_purge(self, session: Session) -> None:
+        """Call this before clearing or deleting a session."""
+        self._clock.schedule(self.PURGE, session.address, delay=PURGE_DELAY)
+
+    def purge(self, lease: Lease) -> None:
+        """Remove a deleted session, or what a cleared one held."""
+        if session := self.find(lease.subject):
+            transcript = self.transcript(session.id)
+            if session.deleted:
+                self._remove(session)
+            elif cleared_at := transcript.read().cleared_at:
+                transcript.purge(before=cleared_at)
+        lease.release()
+
+    def purge_space(self, space_id: str) -> None:
+        for session in self._table(space_id).list():
+            self._remove(session)
+
+    def _remove(self, session: Session) -> None:
+        self.transcript(session.id).purge()
+        self._table(session.space_id).delete(session.address)
+
+    def _table(self, space_id: str) -> Table[Session]:
+        return Table(self._storage.records, f"sessions/{space_id}", Session)
+
+
+def _existing(session: Session | None) -> Session:
+    if not session or session.deleted:
+        raise NotFound(_MISSING)
+    return session

@@ -1,0 +1,186 @@
+"""What a session's log holds. One row is a list of entries, which land together or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from coldframe.data import Data, Json, now
+from coldframe.models.chat import Channel, ToolCall, Usage
+from coldframe.spaces import Tally
+from coldframe.storage import Row
+
+
+class Asked(Data):
+    """A person's message. It waits in the queue until a worker starts it."""
+
+    type: Literal["asked"] = "asked"
+    turn: str
+    at: datetime = Field(default_factory=now)
+    text: str
+    time_zone: str = "UTC"
+    model_id: str | None = None
+    selected_ids: list[str] | None = None
+    visible_ids: list[str] | None = None
+    client_markers: bool = False
+    queued: bool = False
+
+
+class Started(Data):
+    """A worker claims the turn. A later attempt is a takeover, and the fence that stops the earlier worker."""
+
+    type: Literal["started"] = "started"
+    turn: str
+    attempt: int = 1
+    change_set_id: str
+    notes: list[str] | None = None
+    """What the model is told of events since the turn before."""
+    dropped: str | None = None
+    """The message that the earlier attempt may have left unfinished."""
+
+
+class Wrote(Data):
+    """A batch of a message's text."""
+
+    type: Literal["wrote"] = "wrote"
+    turn: str
+    message: str
+    channel: Channel
+    offset: int
+    text: str
+
+
+class Answered(Data):
+    """A message is whole. Its calls are logged here, before any of them runs."""
+
+    type: Literal["answered"] = "answered"
+    turn: str
+    message: str
+    calls: list[ToolCall] = Field(default_factory=list)
+    since: int = 0
+    """The space's sequence number before these calls: a retry looks for their keys after it."""
+    state: Json | None = None
+    usage: Usage | None = None
+
+
+class Began(Data):
+    """A call with an outside effect is about to run. From here on it is never run again."""
+
+    type: Literal["began"] = "began"
+    turn: str
+    key: str
+
+
+class Returned(Data):
+    type: Literal["returned"] = "returned"
+    turn: str
+    key: str
+    ok: bool
+    content: str
+    commit: int | None = None
+    """Where in the space's log the call's changes are, if it made any."""
+    change_set_id: str | None = None
+    tally: Tally | None = None
+
+
+class Cancelled(Data):
+    """A request, which the turn's worker obeys."""
+
+    type: Literal["cancelled"] = "cancelled"
+    turn: str
+
+
+class Result(Data):
+    reply: str = ""
+    steps: int = 0
+    truncated: bool = False
+    cancelled: bool = False
+    change_set_id: str | None = None
+    warning: str | None = None
+
+
+class Failure(Data):
+    code: str
+    message: str
+
+
+class Finished(Data):
+    type: Literal["finished"] = "finished"
+    turn: str
+    result: Result
+    failure: Failure | None = None
+    closing: str | None = None
+    """Our own last words, where the model's do not say what happened."""
+
+
+class Undone(Data):
+    """One of this session's turns was undone, or brought back."""
+
+    type: Literal["undone"] = "undone"
+    change_set_id: str
+    undone: bool
+    by: int
+    """The commit that did it, so that the session is told once."""
+    tally: Tally
+
+
+class Summarized(Data):
+    """Stands for all turns asked before `keep_from`. A reader needs no row older than that."""
+
+    type: Literal["summarized"] = "summarized"
+    at: datetime = Field(default_factory=now)
+    text: str
+    keep_from: int
+    notes: list[str]
+    earlier: dict[str, int]
+    """Where the latest of those turns were asked, so that a repeated idempotency key still finds its turn."""
+    cleared_at: int
+    usage: Usage | None = None
+
+
+class Cleared(Data):
+    """Nothing before this row counts any more."""
+
+    type: Literal["cleared"] = "cleared"
+
+
+TurnEntry = Started | Wrote | Answered | Began | Returned | Cancelled | Finished
+Entry = Asked | TurnEntry | Undone | Summarized | Cleared
+
+
+class _Stored(Data):
+    entries: list[Annotated[Entry, Field(discriminator="type")]]
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """A row of the log, parsed."""
+
+    seq: int
+    entries: Sequence[Entry]
+
+    @classmethod
+    def of(cls, row: Row) -> "Batch":
+        return cls(row.seq, _Stored.model_validate_json(row.value).entries)
+
+    def to_row(self) -> Row:
+        return Row(self.seq, _Stored(entries=list(self.entries)).to_json())
+
+
+def message_id(turn: str, attempt: int, step: int) -> str:
+    return f"{turn}-{attempt}-{step}"
+
+
+def step_of(message: str) -> str:
+    return message.rpartition("-")[2]
+
+
+def closing_id(turn: str) -> str:
+    return f"{turn}-end"
+
+
+def call_key(message: str, position: int) -> str:
+    """Ours, never the provider's: providers repeat their ids, and some send none."""
+    return f"{message}-{position}"

@@ -1,0 +1,170 @@
+"""A session's entries, folded into turns."""
+
+from dataclasses import dataclass, field
+
+from coldframe.models.chat import Channel, ToolCall
+from coldframe.sessions import entries
+from coldframe.sessions.entries import (
+    Answered,
+    Asked,
+    Batch,
+    Began,
+    Cancelled,
+    Cleared,
+    Entry,
+    Finished,
+    Returned,
+    Started,
+    Summarized,
+    TurnEntry,
+    Undone,
+    Wrote,
+)
+from coldframe.spaces import Tally
+
+
+@dataclass(slots=True)
+class Step:
+    """One model round trip, and the calls that it asked for."""
+
+    message: str
+    written: dict[Channel, str] = field(default_factory=dict)
+    answered: Answered | None = None
+    calls: dict[str, ToolCall] = field(default_factory=dict)
+    """By key, in order."""
+    began: set[str] = field(default_factory=set)
+    results: dict[str, Returned] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.written.get("text", "")
+
+    @property
+    def open_calls(self) -> list[str]:
+        return [key for key in self.calls if key not in self.results]
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    asked: Asked
+    asked_seq: int
+    started_seq: int = 0
+    attempt: int = 0
+    change_set_id: str = ""
+    notes: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    tally: Tally | None = None
+    """None until it has committed something."""
+    cancelled: bool = False
+    finished: Finished | None = None
+
+    @property
+    def id(self) -> str:
+        return self.asked.turn
+
+    @property
+    def running(self) -> bool:
+        return self.attempt > 0 and not self.finished
+
+    @property
+    def next_message(self) -> str:
+        """The id of the message that is being written, or will be next."""
+        return entries.message_id(self.id, self.attempt, sum(1 for step in self.steps if step.answered))
+
+    @property
+    def text(self) -> str:
+        """All that the assistant's side said."""
+        closing = self.finished.closing if self.finished else None
+        return "\n\n".join(filter(None, [*(step.text.strip() for step in self.steps), closing]))
+
+    def apply(self, seq: int, entry: TurnEntry) -> None:
+        match entry:
+            case Started():
+                self.attempt, self.change_set_id = entry.attempt, entry.change_set_id
+                self.started_seq = self.started_seq or seq
+                self.notes += entry.notes or []
+                self.steps = [step for step in self.steps if step.message != entry.dropped]
+            case Wrote():
+                written = self._step(entry.message).written
+                written[entry.channel] = written.get(entry.channel, "")[: entry.offset] + entry.text
+            case Answered():
+                step = self._step(entry.message)
+                step.calls = {entries.call_key(entry.message, n): call for n, call in enumerate(entry.calls)}
+                step.answered = entry
+            case Began():
+                self.steps[-1].began.add(entry.key)
+            case Returned():
+                self.steps[-1].results[entry.key] = entry
+                if entry.tally:
+                    self.tally = (self.tally or Tally()) + entry.tally
+            case Cancelled():
+                self.cancelled = True
+            case Finished():
+                self.finished = entry
+
+    def _step(self, message: str) -> Step:
+        if not self.steps or self.steps[-1].message != message:
+            self.steps.append(Step(message))
+        return self.steps[-1]
+
+
+@dataclass(slots=True)
+class History:
+    """The turns since the last summary. Collections are replaced, not changed, so that readers need no lock."""
+
+    seq: int = 0
+    turns: dict[str, Turn] = field(default_factory=dict)
+    pending: tuple[Turn, ...] = ()
+    """The running turn, if there is one, then the queue."""
+    summary: Summarized | None = None
+    notes: tuple[str, ...] = ()
+    """For the next turn that starts."""
+    told: frozenset[tuple[str, int]] = frozenset()
+    cleared_at: int = 0
+
+    @property
+    def finished(self) -> list[Turn]:
+        return [turn for turn in self.turns.values() if turn.finished]
+
+    def asked_seq(self, turn_id: str) -> int | None:
+        if turn := self.turns.get(turn_id):
+            return turn.asked_seq
+        return self.summary.earlier.get(turn_id) if self.summary else None
+
+    def apply(self, batch: Batch) -> None:
+        for entry in batch.entries:
+            self._apply(batch.seq, entry)
+        self.seq = batch.seq
+
+    def _apply(self, seq: int, entry: Entry) -> None:
+        match entry:
+            case Asked():
+                asked = Turn(entry, seq)
+                self.turns, self.pending = self.turns | {asked.id: asked}, (*self.pending, asked)
+            case Undone():
+                fate = "was undone" if entry.undone else "was redone, and is in effect again"
+                self.notes += (f"Your change set {entry.change_set_id} ({entry.tally}) {fate}.",)
+                self.told |= {(entry.change_set_id, entry.by)}
+            case Summarized():
+                self.turns = {key: turn for key, turn in self.turns.items() if turn.asked_seq >= entry.keep_from}
+                self.pending = tuple(turn for turn in self.pending if turn.id in self.turns)
+                self.summary, self.notes, self.cleared_at = entry, tuple(entry.notes), entry.cleared_at
+            case Cleared():
+                self.turns, self.pending, self.summary, self.notes, self.cleared_at = {}, (), None, (), seq
+            case _ if turn := self.turns.get(entry.turn):
+                turn.apply(seq, entry)
+                if isinstance(entry, Started) and entry.attempt == 1:
+                    self.notes = ()
+                if isinstance(entry, Finished):
+                    self.pending = tuple(other for other in self.pending if other is not turn)
+                    self.notes = (*_outcome(turn, entry), *self.notes)
+
+
+def _outcome(turn: Turn, finished: Finished) -> list[str]:
+    """Later turns see none of this turn's tool traffic, so they are told what came of it."""
+    notes = [f"Your previous turn {turn.tally} (change set {turn.change_set_id})."] if turn.tally else []
+    if finished.result.cancelled:
+        notes.append("The person stopped your previous turn before it was done.")
+    if finished.failure:
+        notes.append("Your previous turn ended early, in an error.")
+    return notes

@@ -1,0 +1,175 @@
+"""One session's log, and what this process knows of it: shared by its worker and all who watch."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from coldframe.errors import Conflict
+from coldframe.models.chat import Channel
+from coldframe.sessions.entries import Batch, Cleared, Entry, Summarized, Wrote
+from coldframe.sessions.history import History
+from coldframe.storage import Log
+from coldframe.storage.retries import persist
+
+_PAGE = 200
+_BATCHES_KEPT = 64
+
+
+@dataclass(slots=True)
+class Live:
+    """A message as it arrives from the model, ahead of the log."""
+
+    turn: str
+    message: str
+    pieces: dict[Channel, list[str]] = field(default_factory=lambda: {"reasoning": [], "raw": [], "text": []})
+
+    def since(self, known: dict[Channel, int]) -> list[Wrote]:
+        """What there is past a number of characters on each channel."""
+        texts = ((channel, known.get(channel, 0), "".join(pieces)) for channel, pieces in self.pieces.items())
+        return [
+            Wrote(turn=self.turn, message=self.message, channel=channel, offset=offset, text=text[offset:])
+            for channel, offset, text in texts
+            if len(text) > offset
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Glimpse:
+    """What there is after a sequence number, as of one moment."""
+
+    batches: Sequence[Batch]
+    live: Live | None
+    unsaved: Sequence[Entry]
+    pending: bool
+
+
+class Transcript:
+    def __init__(self, log: Log, session_id: str) -> None:
+        self.session_id = session_id
+        self.history = History()
+        self._log = log
+        self._name = f"sessions/{session_id}"
+        self._recent: deque[Batch] = deque(maxlen=_BATCHES_KEPT)
+        self._live: Live | None = None
+        self._unsaved: tuple[str, int, Sequence[Entry]] | None = None
+        self._read_at = float("-inf")
+        self._watchers: set[Callable[[], None]] = set()
+        self._folding = threading.Lock()
+        # The conditional append decides races. This only spares threads of one process from losing them.
+        self._writing = threading.Lock()
+
+    def is_older_than(self, seconds: float) -> bool:
+        return time.monotonic() - self._read_at >= seconds
+
+    def read(self) -> History:
+        """Catch up with the log."""
+        asked_at = time.monotonic()
+        batches = self.after(self.history.seq) if self.history.seq else []
+        # A gap means that the session was cleared and purged since this process last looked.
+        if not self.history.seq or (batches and batches[0].seq > self.history.seq + 1):
+            batches = self._since_summary()
+        self._fold(batches, asked_at)
+        return self.history
+
+    def append(self, decide: Callable[[History], Sequence[Entry]]) -> History:
+        """Append what `decide` makes of the history, if anything. If another writer is first, it decides again.
+
+        Call `read` first: this trusts what is known until the log says otherwise.
+        """
+        with self._writing:
+            while True:
+                seq, asked_at = self.history.seq, time.monotonic()
+                entries = decide(self.history)
+                if self.history.seq != seq:
+                    continue  # A reader folded in more while `decide` looked.
+                if not entries:
+                    return self.history
+                batch = Batch(seq + 1, entries)
+                try:
+                    persist(partial(self._log.append, self._name, batch.to_row()))
+                except Conflict:
+                    self.read()
+                else:
+                    self._fold([batch], asked_at)
+                    return self.history
+
+    def after(self, seq: int, limit: int | None = None) -> list[Batch]:
+        return [Batch.of(row) for row in persist(lambda: self._log.read(self._name, after=seq, limit=limit))]
+
+    def backwards(self, before: int | None = None) -> Iterator[Batch]:
+        """Newest first, and no further back than the last clearing."""
+        while rows := persist(partial(self._log.read_back, self._name, before=before, limit=_PAGE)):
+            for batch in map(Batch.of, rows):
+                if isinstance(batch.entries[-1], Cleared):
+                    yield Batch(batch.seq, batch.entries[-1:])
+                    return
+                yield batch
+            if len(rows) < _PAGE:
+                return
+            before = rows[-1].seq
+
+    def purge(self, *, before: int | None = None) -> None:
+        self._log.delete(self._name, before=before)
+
+    def go_live(self, turn: str, message: str) -> Live:
+        self._live = Live(turn, message)
+        return self._live
+
+    def hear(self, live: Live, channel: Channel, text: str) -> None:
+        live.pieces[channel].append(text)
+        if self._watchers:
+            self._notify()
+
+    def announce_unsaved(self, turn: str, attempt: int, entries: Sequence[Entry]) -> None:
+        """Tell watchers in this process how a turn ended, although the log would not take it."""
+        self._unsaved = (turn, attempt, entries)
+        self._notify()
+
+    def watch(self, wake: Callable[[], None]) -> None:
+        """Call `wake` once, from any thread, when there is news."""
+        self._watchers.add(wake)
+
+    def unwatch(self, wake: Callable[[], None]) -> None:
+        self._watchers.discard(wake)
+
+    def glimpse(self, after: int) -> Glimpse | None:
+        """From memory alone. None if the rows after `after` are no longer there."""
+        with self._folding:
+            if after < self.history.seq - len(self._recent):
+                return None
+            batches = [batch for batch in self._recent if batch.seq > after]
+            turn = self.history.pending[0] if self.history.pending else None
+            live = self._live if turn and self._live and self._live.message == turn.next_message else None
+            stuck = self._unsaved if turn and self._unsaved and self._unsaved[:2] == (turn.id, turn.attempt) else None
+            return Glimpse(batches, live, stuck[2] if stuck else (), turn is not None)
+
+    def _since_summary(self) -> list[Batch]:
+        batches: list[Batch] = []
+        oldest_needed = 0
+        for batch in self.backwards():
+            batches.append(batch)
+            if not oldest_needed and isinstance(batch.entries[-1], Summarized):
+                oldest_needed = batch.entries[-1].keep_from
+            if batch.seq <= oldest_needed:
+                break
+        return batches[::-1]
+
+    def _fold(self, batches: Sequence[Batch], asked_at: float) -> None:
+        with self._folding:
+            news = [batch for batch in batches if batch.seq > self.history.seq]
+            if news and news[0].seq > self.history.seq + 1:
+                self._recent.clear()
+            for batch in news:
+                self.history.apply(batch)
+                self._recent.append(batch)
+            self._read_at = max(self._read_at, asked_at)
+        if news:
+            self._notify()
+
+    def _notify(self) -> None:
+        for wake in self._watchers.copy():
+            self._watchers.discard(wake)
+            wake()

@@ -1,0 +1,32 @@
+"""Shared canvases. A space is a log of commits; all that is known of its entities is derived from that."""
+
+from coldframe.spaces.change_sets import ChangeSet
+from coldframe.spaces.commits import CallKey, Change, Commit, Origin, Receipt, Source, Tally
+from coldframe.spaces.directory import Member, Role, Space
+from coldframe.spaces.draft import Draft, Rule, Violation
+from coldframe.spaces.entities import Entity, Kinds, Ref, label_of
+from coldframe.spaces.spaces import OpenSpace, SpaceKind, Spaces
+
+__all__ = [
+    "CallKey",
+    "Change",
+    "ChangeSet",
+    "Commit",
+    "Draft",
+    "Entity",
+    "Kinds",
+    "Member",
+    "OpenSpace",
+    "Origin",
+    "Receipt",
+    "Ref",
+    "Role",
+    "Rule",
+    "Source",
+    "Space",
+    "SpaceKind",
+    "Spaces",
+    "Tally",
+    "Violation",
+    "label_of",
+]

@@ -1,0 +1,118 @@
+"""What a space's log holds."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from coldframe import text
+from coldframe.data import Data, Json, now
+
+Source = Literal["turn", "edit", "undo", "redo", "import"]
+Verb = Literal["added", "changed", "removed"]
+
+
+class Origin(Data):
+    """Which change set a commit belongs to, and whose that is."""
+
+    id: str
+    source: Source
+    actor_id: str
+    actor_name: str
+    label: str | None = None
+    """The author's own words. Nobody else sees them."""
+    run_id: str | None = None
+    session_id: str | None = None
+
+
+class Change(Data):
+    id: str
+    before: Json | None = None
+    after: Json | None = None
+
+    @property
+    def kind(self) -> str:
+        return str((self.after or self.before or {})["kind"])
+
+    @property
+    def verb(self) -> Verb:
+        return "added" if not self.before else "changed" if self.after else "removed"
+
+
+class Commit(Data):
+    origin: Origin | None = None
+    """None in a commit that only voids its key."""
+    at: datetime = Field(default_factory=now)
+    changes: list[Change] = Field(default_factory=list)
+    undoes: str | None = None
+    """The change set that this commit takes back."""
+    key: str | None = None
+    """The tool call that made it. No other commit may carry the same key."""
+    result: str | None = None
+    """What that call, or that undo, answered: a repeat gets the same."""
+
+
+class Tally(Data):
+    """How many entities of each kind were added, changed and removed."""
+
+    counts: dict[Verb, dict[str, int]] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, changes: Iterable[Change]) -> "Tally":
+        tally = cls()
+        for (verb, kind), count in Counter((change.verb, change.kind) for change in changes).items():
+            tally.counts.setdefault(verb, {})[kind] = count
+        return tally
+
+    def __add__(self, other: "Tally") -> "Tally":
+        verbs = self.counts | other.counts
+        return Tally(counts={v: Counter(self.counts.get(v)) + Counter(other.counts.get(v)) for v in verbs})
+
+    def __str__(self) -> str:
+        """`added 3 notes and 1 task, removed 1 shape`."""
+        phrases = (
+            f"{verb} {text.listed([_counted(kind, count) for kind, count in kinds.items()])}"
+            for verb, kinds in self.counts.items()
+        )
+        return ", ".join(phrases) or "changed nothing"
+
+
+def _counted(kind: str, count: int) -> str:
+    noun = kind.replace("_", " ")
+    return f"{count:,} {noun if count == 1 else text.plural(noun)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A commit without its bulk, small enough to keep in memory."""
+
+    seq: int
+    origin: Origin | None
+    at: datetime
+    undoes: str | None
+    key: str | None
+    tally: Tally
+
+    @classmethod
+    def of(cls, seq: int, commit: Commit) -> "Head":
+        return cls(seq, commit.origin, commit.at, commit.undoes, commit.key, Tally.of(commit.changes))
+
+
+@dataclass(frozen=True, slots=True)
+class CallKey:
+    """A tool call's key, and a sequence number from before it could have run."""
+
+    key: str
+    since: int
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """What became of a tool call that committed."""
+
+    seq: int
+    tally: Tally
+    result: str

@@ -1,0 +1,131 @@
+"""Which spaces there are, and who belongs to each."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from coldframe.accounts import User
+from coldframe.data import Data, Json, now
+from coldframe.errors import Conflict, Forbidden, NotFound, TooLarge
+from coldframe.ids import new_id
+from coldframe.storage import Records, Table
+
+Role = Literal["viewer", "editor", "owner"]
+
+MAX_MEMBERS = 200
+_RANKS: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
+_MISSING = "This space was not found, or you have no access to it."
+
+
+class Member(Data):
+    id: str
+    name: str
+    role: Role
+
+
+class Space(Data):
+    id: str
+    name: str
+    kind: str
+    settings: Json = Field(default_factory=dict)
+    members: dict[str, Member]
+    created_at: datetime = Field(default_factory=now)
+    deleted: bool = False
+    indexed_through: int = 0
+    """The commits up to this one are in the snapshot, and in the index of change sets."""
+
+    def role_of(self, user: User) -> Role:
+        if self.deleted or user.id not in self.members:
+            raise NotFound(_MISSING)
+        return self.members[user.id].role
+
+
+class _Membership(Data):
+    """A hint, written first and checked against the space's own record."""
+
+    space_id: str
+
+
+def require(role: Role, needed: Role) -> None:
+    if _RANKS[role] < _RANKS[needed]:
+        raise Forbidden(
+            "Only an owner of this space can do that."
+            if needed == "owner"
+            else "You are a viewer of this space: you can read it, but not change it."
+        )
+
+
+class Directory:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def create(self, owner: User, name: str, kind: str, settings: Json) -> Space:
+        member = Member(id=owner.id, name=owner.name, role="owner")
+        space = Space(id=new_id(), name=name, kind=kind, settings=settings, members={owner.id: member})
+        self._memberships(owner.id).add(space.id, _Membership(space_id=space.id))
+        self._table(space.id).add("space", space)
+        return space
+
+    def find(self, space_id: str) -> Space | None:
+        """The record, even of a deleted space, with no check of who asks."""
+        return self._table(space_id).get("space")
+
+    def get(self, user: User, space_id: str, needed: Role = "viewer") -> Space:
+        return _allowed(self.find(space_id), user, needed)
+
+    def of(self, user: User) -> list[Space]:
+        spaces = (self.find(hint.space_id) for hint in self._memberships(user.id).list(reverse=True))
+        return [space for space in spaces if space and not space.deleted and user.id in space.members]
+
+    def change(self, user: User, space_id: str, needed: Role, change: Callable[[Space], object]) -> Space:
+        def apply(found: Space | None) -> Space:
+            space = _allowed(found, user, needed)
+            change(space)
+            if not any(member.role == "owner" for member in space.members.values()):
+                raise Conflict("A space needs an owner. Make someone else an owner first, or delete the space.")
+            if len(space.members) > MAX_MEMBERS:
+                raise TooLarge(f"A space has at most {MAX_MEMBERS} members.")
+            return space
+
+        return self._table(space_id).update("space", apply)
+
+    def set_member(self, user: User, space_id: str, person: User, role: Role) -> Member:
+        self.get(user, space_id, "owner")
+        self._memberships(person.id).put(space_id, _Membership(space_id=space_id))
+        member = Member(id=person.id, name=person.name, role=role)
+        self.change(user, space_id, "owner", lambda space: space.members.update({person.id: member}))
+        return member
+
+    def remove_member(self, user: User, space_id: str, person: User) -> None:
+        """An owner removes anyone; anyone may leave."""
+        needed: Role = "viewer" if person.id == user.id else "owner"
+        self.change(user, space_id, needed, lambda space: space.members.pop(person.id, None))
+
+    def mark_indexed(self, space_id: str, seq: int) -> None:
+        def apply(space: Space | None) -> Space:
+            if not space:
+                raise NotFound(_MISSING)
+            space.indexed_through = max(space.indexed_through, seq)
+            return space
+
+        self._table(space_id).update("space", apply)
+
+    def purge(self, space: Space) -> None:
+        for user_id in space.members:
+            self._memberships(user_id).delete(space.id)
+        self._table(space.id).delete("space")
+
+    def _table(self, space_id: str) -> Table[Space]:
+        return Table(self._records, f"spaces/{space_id}", Space)
+
+    def _memberships(self, user_id: str) -> Table[_Membership]:
+        return Table(self._records, f"memberships/{user_id}", _Membership)
+
+
+def _allowed(space: Space | None, user: User, needed: Role) -> Space:
+    if not space:
+        raise NotFound(_MISSING)
+    require(space.role_of(user), needed)
+    return space

@@ -1,0 +1,193 @@
+"""Changes on their way to becoming one commit. The rules for editing live here, for routes and tools alike."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
+
+from pydantic.alias_generators import to_camel
+
+from coldframe import text
+from coldframe.data import Json
+from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
+from coldframe.spaces.commits import Change
+from coldframe.spaces.directory import Role, Space, require
+from coldframe.spaces.entities import Entity, Kinds
+from coldframe.spaces.state import State
+
+E = TypeVar("E", bound=Entity)
+
+MAX_ENTITIES = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """Why one of a draft's changes cannot stand. It refuses an edit; in an undo, that entity stays as it is."""
+
+    entity_id: str
+    reason: str
+    field: str | None = None
+    """The one field to blame, if there is one. An undo then keeps just that field."""
+
+
+Rule = Callable[["Draft"], Iterable[Violation]]
+"""Looks at a draft's `changes`, and blames only entities that are among them."""
+
+
+class Draft:
+    """A space as one tool call or edit sees it: its own changes over the state at which it began."""
+
+    def __init__(self, space: Space, role: Role, base: State, kinds: Kinds, rules: Sequence[Rule]) -> None:
+        self.id = space.id
+        self.name = space.name
+        self.settings = space.settings
+        self.kinds = kinds
+        self.base = base
+        self._role = role
+        self._rules = rules
+        self._staged: dict[str, Json | None] = {}
+        self._new_referrers: dict[str, set[str]] = defaultdict(set)
+
+    def value(self, entity_id: str) -> Json | None:
+        """An entity as it is stored. Not to be modified."""
+        return self._staged.get(entity_id, self.base.entities.get(entity_id))
+
+    def values(self) -> list[Json]:
+        """Every entity as it is stored, the most recently changed last. Not to be modified."""
+        untouched = [value for key, value in self.base.entities.items() if key not in self._staged]
+        return [*untouched, *filter(None, self._staged.values())]
+
+    @overload
+    def get(self, entity_id: str) -> Entity: ...
+    @overload
+    def get(self, entity_id: str, model: type[E]) -> E: ...
+    def get(self, entity_id: str, model: type[Entity] = Entity) -> Entity:
+        entity = self.kinds.parse(self._existing(entity_id))
+        if not isinstance(entity, model):
+            raise Invalid(f"{entity_id!r} is a {entity.kind}, not a {model.kind_name().replace('_', ' ')}.")
+        return entity
+
+    def all(self, model: type[E]) -> list[E]:
+        """The entities of one class, its subclasses included."""
+        wanted = {kind: found for kind, found in self.kinds.items() if issubclass(found, model)}
+        return [wanted[v["kind"]].model_validate(v) for v in self.values() if v["kind"] in wanted]
+
+    def referrers(self, entity_id: str) -> list[Json]:
+        """The entities that point at one, as they are stored."""
+        ids = sorted({*self.base.referrers.get(entity_id, ()), *self._new_referrers.get(entity_id, ())})
+        return [
+            value
+            for value in map(self.value, ids)
+            if value and any(target == entity_id for _, target in self.kinds.references(value))
+        ]
+
+    def create(self, entity: E) -> E:
+        """Add an entity, under a new id unless it brings one."""
+        require(self._role, "editor")
+        self.kinds.model_of(entity.kind)
+        if self.value(entity.id) or entity.id in self.base.entities:
+            raise Conflict(f"The id {entity.id!r} is taken.")
+        created = entity.model_copy(update={"id": entity.id or self.free_id(), "version": 1})
+        self.stage(created.id, created.to_dict())
+        return created
+
+    def update(self, entity_id: str, fields: Mapping[str, Any], *, version: int | None = None) -> Entity:
+        """Set some fields; None clears one. Raises `Conflict` if the entity is no longer at `version`."""
+        require(self._role, "editor")
+        current = self._existing(entity_id, version)
+        changed = current | {to_camel(key) if "_" in key else key: value for key, value in fields.items()}
+        for fixed in ("id", "kind", "version"):
+            if changed[fixed] != current[fixed]:
+                raise Invalid(f"An entity's {fixed} cannot be set.")
+        entity = self.kinds.parse({key: value for key, value in changed.items() if value is not None})
+        self.stage(entity_id, entity.to_dict())
+        entity.version = self._existing(entity_id)["version"]
+        return entity
+
+    def delete(self, entity_id: str, *, version: int | None = None) -> None:
+        """Remove an entity, and all that cannot stand without it."""
+        require(self._role, "editor")
+        if self._staged.get(entity_id, True) is None:
+            return  # It went with another entity of the same batch.
+        self._existing(entity_id, version)
+        doomed = [entity_id]
+        while doomed:
+            gone = doomed.pop()
+            self.stage(gone, None)
+            for source in self.referrers(gone):
+                fields = [ref for ref, target in self.kinds.references(source) if target == gone]
+                if any(ref.required for ref in fields):
+                    doomed.append(source["id"])
+                else:
+                    self.update(source["id"], {ref.field: None for ref in fields})
+
+    def free_id(self) -> str:
+        # Short, because models read and write these ids by the hundred.
+        while self.value(entity_id := secrets.token_hex(5)):
+            pass
+        return entity_id
+
+    @property
+    def changes(self) -> list[Change]:
+        return [
+            Change.model_construct(id=key, before=self.base.entities.get(key), after=after)
+            for key, after in self._staged.items()
+            if after or key in self.base.entities
+        ]
+
+    def stage(self, entity_id: str, value: Json | None) -> None:
+        """Put a value in place unchecked. An entity's version rises by one in a commit that changes it."""
+        before = self.base.entities.get(entity_id)
+        if before and value:
+            if same(before, value):
+                self._staged.pop(entity_id, None)
+                return
+            value = value | {"version": before["version"] + 1}
+        self._staged[entity_id] = value
+        for _, target in self.kinds.references(value):
+            self._new_referrers[target].add(entity_id)
+
+    def replay(self, other: "Draft") -> None:
+        """Take over the changes of a draft that began earlier, unless someone has touched the same entities."""
+        for change in other.changes:
+            if self.base.entities.get(change.id) != change.before:
+                raise Conflict(f"Someone changed {change.id!r} just now. Read it again.")
+            self.stage(change.id, change.after)
+
+    def violations(self) -> list[Violation]:
+        # A toolbox's rule may count on every reference having its target.
+        return list(self._dangling()) or [violation for rule in self._rules for violation in rule(self)]
+
+    def check(self) -> None:
+        growth = sum(bool(after) - (key in self.base.entities) for key, after in self._staged.items())
+        if growth > 0 and len(self.base.entities) + growth > MAX_ENTITIES:
+            raise TooLarge(f"A space holds at most {MAX_ENTITIES:,} entities.")
+        for violation in self.violations():
+            raise Invalid(f"{violation.entity_id!r}: {violation.reason}")
+
+    def _dangling(self) -> Iterator[Violation]:
+        for key, after in self._staged.items():
+            if not after and (sources := self.referrers(key)):
+                yield Violation(key, f"A {sources[0]['kind']} refers to it.")
+            for ref, target_id in self.kinds.references(after):
+                target = self.value(target_id) or self.base.entities.get(target_id)
+                if not target:
+                    yield Violation(key, f"Its {ref.field}, {text.label(target_id)!r}, does not exist.", ref.field)
+                elif ref.kinds and target["kind"] not in ref.kinds:
+                    yield Violation(key, f"Its {ref.field} must be a {text.listed(ref.kinds, 'or')}.", ref.field)
+
+    def _existing(self, entity_id: str, version: int | None = None) -> Json:
+        value = self.value(entity_id)
+        if not value:
+            raise NotFound(f"There is no entity {text.label(entity_id)!r} in this space.")
+        # The ops of one batch may all quote the version that their author saw.
+        seen = self.base.entities.get(entity_id, value)["version"]
+        if version not in (None, seen, value["version"]):
+            raise Conflict(f"Version {version} of {entity_id!r} is stale: it is now at version {seen}.")
+        return value
+
+
+def same(one: Json | None, other: Json | None) -> bool:
+    """Whether two stored values differ in nothing but their version."""
+    return one | {"version": 0} == other | {"version": 0} if one and other else one == other

@@ -1,0 +1,102 @@
+"""Entities: typed when they are written, and plain JSON where they are kept."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic.alias_generators import to_snake
+from pydantic.json_schema import SkipJsonSchema
+
+from coldframe import text
+from coldframe.data import Input, Json, explain
+from coldframe.errors import Invalid
+
+MAX_ID_LENGTH = 200
+
+
+class Entity(Input):
+    """One versioned thing in a space. Its kind is its class's name in snake_case, unless it sets `kind`."""
+
+    id: str = Field(default="", max_length=MAX_ID_LENGTH)
+    kind: str = ""
+    version: SkipJsonSchema[int] = 0
+
+    @classmethod
+    def kind_name(cls) -> str:
+        return str(cls.model_fields["kind"].default) or to_snake(cls.__name__)
+
+    def model_post_init(self, context: Any, /) -> None:
+        if not self.kind:
+            self.kind = self.kind_name()
+
+
+class Ref:
+    """Marks a field that holds another entity's id: `bed_id: Annotated[str, Ref("bed")]`.
+
+    Such a field never dangles. Deleting its target deletes this entity too or, if the field is optional,
+    clears it. With no kinds given, the target may be of any kind.
+    """
+
+    def __init__(self, *kinds: str) -> None:
+        self.kinds = kinds
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    field: str
+    required: bool
+    kinds: tuple[str, ...]
+
+
+class Kinds(Mapping[str, type[Entity]]):
+    """The kinds of entity that one kind of space holds, by name."""
+
+    def __init__(self, models: Iterable[type[Entity]]) -> None:
+        self._models: dict[str, type[Entity]] = {}
+        for model in models:
+            if self._models.setdefault(model.kind_name(), model) is not model:
+                raise Invalid(f"Two toolboxes declare the entity kind {model.kind_name()!r}.")
+        self._references = {
+            kind: [
+                Reference(field.alias or name, field.is_required(), mark.kinds)
+                for name, field in model.model_fields.items()
+                for mark in field.metadata
+                if isinstance(mark, Ref)
+            ]
+            for kind, model in self._models.items()
+        }
+
+    def __getitem__(self, kind: str) -> type[Entity]:
+        return self._models[kind]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._models)
+
+    def __len__(self) -> int:
+        return len(self._models)
+
+    def model_of(self, kind: object) -> type[Entity]:
+        if not isinstance(kind, str) or kind not in self._models:
+            raise Invalid(f"kind: this space holds {text.listed(list(self))}, not {text.label(repr(kind))}.")
+        return self._models[kind]
+
+    def parse(self, value: Json) -> Entity:
+        model = self.model_of(value.get("kind"))
+        try:
+            return model.model_validate(value)
+        except ValidationError as error:
+            raise Invalid(f"This {model.kind_name()} is not valid: {explain(error.errors())}.") from None
+
+    def references(self, value: Json | None) -> Iterator[tuple[Reference, str]]:
+        """Each field of a stored entity that points at another, with that other's id."""
+        if value:
+            for reference in self._references.get(value["kind"], ()):
+                if (target := value.get(reference.field)) is not None:
+                    yield reference, target
+
+
+def label_of(value: Json) -> str:
+    """A few words by which a person would know a stored entity."""
+    words = (value.get(field) for field in ("title", "name", "text", "label", "alt", "url"))
+    return text.label(next((word for word in words if word and isinstance(word, str)), ""), 60)

@@ -1,0 +1,112 @@
+"""One space's log and snapshot, and the state that this process has made of them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from coldframe.data import Data, Json
+from coldframe.errors import Conflict
+from coldframe.spaces.commits import CallKey, Commit, Head, Receipt
+from coldframe.spaces.entities import Kinds
+from coldframe.spaces.state import State
+from coldframe.storage import Row, Storage
+from coldframe.storage.retries import persist
+
+# A snapshot is due after this many commits, or after fewer that made this many changes between them.
+_SNAPSHOT_COMMITS = 200
+_SNAPSHOT_CHANGES = 20_000
+
+
+class _Snapshot(Data):
+    seq: int
+    entities: list[Json]
+
+
+class Ledger:
+    def __init__(self, storage: Storage, space_id: str, kinds: Kinds, want_snapshot: Callable[[], None]) -> None:
+        self._storage = storage
+        self._log = f"spaces/{space_id}"
+        self._snapshot = f"spaces/{space_id}/snapshot"
+        self._kinds = kinds
+        self._want_snapshot = want_snapshot
+        self._unsaved_changes = 0
+        self._state: State | None = None
+        self._folding = threading.Lock()
+        # The conditional append decides races. This only spares threads of one process from losing them.
+        self._writing = threading.Lock()
+
+    @property
+    def state(self) -> State:
+        """The newest state that this process knows of, which may be behind the log."""
+        with self._folding:
+            if self._state is None:
+                blob = self._storage.blobs.get(self._snapshot)
+                saved = _Snapshot.model_validate_json(blob.data) if blob else _Snapshot(seq=0, entities=[])
+                self._state = State.restored(saved.seq, saved.entities, self._kinds)
+            return self._state
+
+    def read(self, *, indexed_through: int = 0) -> State:
+        seq = self.state.seq
+        return self._fold(seq, self.commits(after=seq), indexed_through)
+
+    def commits(self, *, after: int, limit: int | None = None) -> list[Commit]:
+        rows = persist(lambda: self._storage.log.read(self._log, after=after, limit=limit))
+        return [Commit.model_validate_json(row.value) for row in rows]
+
+    def commit_at(self, seq: int) -> Commit:
+        return self.commits(after=seq - 1, limit=1)[0]
+
+    def append(self, decide: Callable[[State], Commit | None]) -> tuple[int, Commit | None]:
+        """Append what `decide` makes of the state, if anything. If another writer is first, it decides again."""
+        with self._writing:
+            state = self.state
+            while commit := decide(state):
+                try:
+                    persist(partial(self._storage.log.append, self._log, Row(state.seq + 1, commit.to_json())))
+                except Conflict:
+                    state = self.read()
+                else:
+                    self._consider_snapshot(self._fold(state.seq, [commit]))
+                    return state.seq + 1, commit
+            return state.seq, None
+
+    def find(self, state: State, call: CallKey) -> Head | None:
+        """The commit under a call's key, be it the call's own or one that voids it."""
+        older = self.commits(after=call.since, limit=state.base - call.since) if call.since < state.base else []
+        heads = [*(Head.of(seq, commit) for seq, commit in enumerate(older, call.since + 1)), *state.heads]
+        return next((head for head in heads if head.key == call.key and head.seq > call.since), None)
+
+    def receipt(self, call: CallKey) -> Receipt | None:
+        head = self.find(self.state, call)
+        if not head or not head.origin:
+            return None
+        return Receipt(head.seq, head.tally, self.commit_at(head.seq).result or "null")
+
+    def void(self, call: CallKey) -> Receipt | None:
+        """Make sure that a call never commits from now on. If it already has, say with what result."""
+        self.append(lambda state: None if self.find(state, call) else Commit(key=call.key))
+        return self.receipt(call)
+
+    def save_snapshot(self, state: State) -> None:
+        # Should an older snapshot land on a newer one, the next reader just has a longer tail to read.
+        snapshot = _Snapshot.model_construct(seq=state.seq, entities=list(state.entities.values()))
+        self._storage.blobs.put(self._snapshot, snapshot.to_json().encode())
+
+    def purge(self) -> None:
+        self._storage.blobs.delete(self._snapshot)
+        self._storage.log.delete(self._log)
+
+    def _fold(self, after: int, commits: Sequence[Commit], indexed_through: int = 0) -> State:
+        with self._folding:
+            assert self._state is not None
+            if news := commits[self._state.seq - after :]:
+                self._state = self._state.after(news, self._kinds)
+                self._unsaved_changes += sum(len(commit.changes) for commit in news)
+            self._state = self._state.indexed_through(indexed_through)
+            return self._state
+
+    def _consider_snapshot(self, state: State) -> None:
+        # Counted from the log, so that however many processes write, one of them asks.
+        if state.seq % _SNAPSHOT_COMMITS == 0 or self._unsaved_changes >= _SNAPSHOT_CHANGES:
+            self._unsaved_changes = 0
+            self._want_snapshot()

@@ -1,0 +1,177 @@
+"""The way into a space: who may do what there, and how a draft becomes a commit."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from pydantic import ValidationError
+
+from coldframe import text
+from coldframe.accounts import User
+from coldframe.clock import PURGE_DELAY, Clock, Lease
+from coldframe.data import Input, Json, explain
+from coldframe.errors import Conflict, Invalid, NotFound, Unavailable
+from coldframe.ids import new_id_in, space_of
+from coldframe.spaces.change_sets import MISSING, ChangeSet, ChangeSets
+from coldframe.spaces.commits import CallKey, Commit, Origin, Source
+from coldframe.spaces.directory import Directory, Role, Space, require
+from coldframe.spaces.draft import Draft, Rule
+from coldframe.spaces.entities import Kinds
+from coldframe.spaces.ledger import Ledger
+from coldframe.spaces.state import State
+from coldframe.storage import Records, Storage
+
+log = logging.getLogger(__name__)
+
+_WARM_SPACES = 64
+
+
+@dataclass(frozen=True, slots=True)
+class SpaceKind:
+    kinds: Kinds
+    rules: Sequence[Rule] = ()
+    settings: type[Input] = Input
+
+
+_UNINSTALLED = SpaceKind(Kinds([]))
+"""A space whose toolbox is gone can still be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenSpace:
+    """A space as one member found it."""
+
+    space: Space
+    user: User
+    state: State
+    ledger: Ledger
+    _kind: SpaceKind
+    _records: Records
+
+    @property
+    def role(self) -> Role:
+        return self.space.role_of(self.user)
+
+    def draft(self, state: State | None = None) -> Draft:
+        return Draft(self.space, self.role, state or self.state, self._kind.kinds, self._kind.rules)
+
+    def change_sets(self, state: State | None = None) -> ChangeSets:
+        return ChangeSets(self._records, self.space.id, state or self.state)
+
+    def new_origin(self, source: Source, label: str | None = None) -> Origin:
+        user = self.user
+        return Origin(id=new_id_in(self.space.id), source=source, actor_id=user.id, actor_name=user.name, label=label)
+
+    def write(
+        self, origin: Origin, build: Callable[[Draft], Commit | None], call: CallKey | None = None
+    ) -> tuple[int, Commit | None]:
+        """Commit what `build` does to a draft. It runs again, on a new draft, if another writer is first.
+
+        `build` may return a commit with its `result` or `undoes` filled in. Nothing is written if the draft
+        neither changes nor undoes anything, or if the call's key is taken.
+        """
+        require(self.role, "editor")
+
+        def decide(state: State) -> Commit | None:
+            if call and self.ledger.find(state, call):
+                return None
+            if call and (earlier := self.change_sets(state).find(origin.id)) and earlier.undone_by:
+                raise Conflict("This turn has been undone, so it can change nothing more.")
+            draft = self.draft(state)
+            commit = build(draft) or Commit()
+            commit.origin, commit.key, commit.changes = origin, call.key if call else None, draft.changes
+            draft.check()
+            return commit if commit.changes or commit.undoes else None
+
+        return self.ledger.append(decide)
+
+
+class Spaces:
+    SNAPSHOT = "snapshot"
+    PURGE = "purge-space"
+
+    def __init__(self, storage: Storage, clock: Clock, kinds: Mapping[str, SpaceKind]) -> None:
+        self.directory = Directory(storage.records)
+        self._storage = storage
+        self._clock = clock
+        self._kinds = kinds
+        self._ledgers = lru_cache(_WARM_SPACES)(self._new_ledger)
+
+    def create(self, owner: User, name: str, kind: str, settings: Json) -> Space:
+        if kind not in self._kinds:
+            raise Invalid(f"kind: a space is a {text.listed(list(self._kinds), 'or')}, not {text.label(kind)!r}.")
+        return self.directory.create(owner, name, kind, self._valid_settings(kind, settings))
+
+    def update(self, user: User, space_id: str, name: str | None, settings: Json) -> Space:
+        def change(space: Space) -> None:
+            space.name = name or space.name
+            if settings:
+                space.settings = self._valid_settings(space.kind, space.settings | settings)
+
+        return self.directory.change(user, space_id, "editor", change)
+
+    def open(self, user: User, space_id: str, needed: Role = "viewer") -> OpenSpace:
+        space = self.directory.get(user, space_id, needed)
+        ledger = self.ledger(space)
+        state = ledger.read(indexed_through=space.indexed_through)
+        return OpenSpace(space, user, state, ledger, self._kind(space.kind), self._storage.records)
+
+    def open_change_set(self, user: User, change_set_id: str) -> tuple[OpenSpace, ChangeSet]:
+        try:
+            opened = self.open(user, space_of(change_set_id))
+        except NotFound:
+            raise NotFound(MISSING) from None
+        return opened, opened.change_sets().get(change_set_id)
+
+    def ledger(self, space: Space) -> Ledger:
+        """With no check of who asks."""
+        return self._ledgers(space.id, space.kind)
+
+    def read_change_sets(self, space: Space) -> ChangeSets:
+        """With no check of who asks."""
+        state = self.ledger(space).read(indexed_through=space.indexed_through)
+        return ChangeSets(self._storage.records, space.id, state)
+
+    def delete(self, user: User, space_id: str) -> None:
+        self.directory.get(user, space_id, "owner")
+        self._clock.schedule(self.PURGE, space_id, delay=PURGE_DELAY)
+        self.directory.change(user, space_id, "owner", lambda space: setattr(space, "deleted", True))
+
+    def take_snapshot(self, lease: Lease) -> None:
+        if space := self.directory.find(lease.subject):
+            ledger = self.ledger(space)
+            state = ledger.read(indexed_through=space.indexed_through)
+            # The index first: whoever starts from this snapshot never sees the commits before it.
+            ChangeSets(self._storage.records, space.id, state).write_index()
+            ledger.save_snapshot(state)
+            self.directory.mark_indexed(space.id, state.seq)
+        lease.release()
+
+    def purge(self, lease: Lease, *, dependants: Callable[[str], None]) -> None:
+        space = self.directory.find(lease.subject)
+        if space and space.deleted:
+            dependants(space.id)
+            ChangeSets(self._storage.records, space.id, State()).purge()
+            self.ledger(space).purge()
+            self.directory.purge(space)
+        lease.release()
+
+    def _kind(self, kind: str) -> SpaceKind:
+        return self._kinds.get(kind, _UNINSTALLED)
+
+    def _valid_settings(self, kind: str, settings: Json) -> Json:
+        try:
+            return self._kind(kind).settings.model_validate(settings).to_dict()
+        except ValidationError as error:
+            raise Invalid(f"This {kind} is not valid: {explain(error.errors())}.") from None
+
+    def _new_ledger(self, space_id: str, kind: str) -> Ledger:
+        return Ledger(self._storage, space_id, self._kind(kind).kinds, partial(self._want_snapshot, space_id))
+
+    def _want_snapshot(self, space_id: str) -> None:
+        try:
+            self._clock.schedule(self.SNAPSHOT, space_id)
+        except Unavailable as error:
+            # The commit has landed and must be acknowledged. A later one asks again.
+            log.warning("Could not schedule a snapshot of space %s: %s", space_id, error)

@@ -1,0 +1,61 @@
+"""A space's entities at one sequence number."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from coldframe.data import Json
+from coldframe.spaces.commits import Change, Commit, Head
+from coldframe.spaces.entities import Kinds
+
+_NOBODY: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """Never changed once made, so any thread can read one without a lock."""
+
+    seq: int = 0
+    entities: Mapping[str, Json] = field(default_factory=dict)
+    """In the order in which they last changed."""
+    referrers: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For an entity's id, the ids of those that point at it."""
+    heads: tuple[Head, ...] = ()
+    """The newest commits: at least all that the index of change sets may lack."""
+
+    @classmethod
+    def restored(cls, seq: int, entities: Sequence[Json], kinds: Kinds) -> "State":
+        changes = (Change.model_construct(id=value["id"], before=None, after=value) for value in entities)
+        return replace(cls()._changed(changes, kinds), seq=seq)
+
+    @property
+    def base(self) -> int:
+        """The sequence number after which `heads` are whole."""
+        return self.seq - len(self.heads)
+
+    def after(self, commits: Sequence[Commit], kinds: Kinds) -> "State":
+        heads = [Head.of(seq, commit) for seq, commit in enumerate(commits, self.seq + 1)]
+        changed = self._changed((change for commit in commits for change in commit.changes), kinds)
+        return replace(changed, seq=self.seq + len(commits), heads=(*self.heads, *heads))
+
+    def indexed_through(self, seq: int) -> "State":
+        return replace(self, heads=self.heads[seq - self.base :]) if seq > self.base else self
+
+    def _changed(self, changes: Iterable[Change], kinds: Kinds) -> "State":
+        entities = dict(self.entities)
+        pointing: dict[str, dict[str, bool]] = defaultdict(dict)
+        for change in changes:
+            for _, target in kinds.references(entities.pop(change.id, None)):
+                pointing[target][change.id] = False
+            for _, target in kinds.references(change.after):
+                pointing[target][change.id] = True
+            if change.after:
+                entities[change.id] = change.after
+        if not pointing:
+            return replace(self, entities=entities)
+        referrers = dict(self.referrers)
+        for target, sources in pointing.items():
+            others = referrers.pop(target, _NOBODY).difference(sources)
+            if remaining := others.union(source for source, points in sources.items() if points):
+                referrers[target] = remaining
+        return replace(self, entities=entities, referrers=referrers)

@@ -1,0 +1,1 @@
+"""The toolboxes that come with Coldframe."""

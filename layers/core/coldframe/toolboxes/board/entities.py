@@ -1,0 +1,146 @@
+"""What a board holds. Positions are of the top-left corner, in pixels; x grows right and y down."""
+
+from datetime import date, datetime
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from coldframe import Entity, Ref
+from coldframe.ids import next_moment
+
+MAX_TEXT_LENGTH = 200_000
+_FAR = 1e9
+
+
+def _moment(text: str) -> str:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("must be an ISO date or date and time, such as 2027-03-01T09:30") from None
+    if text[:10] != datetime.fromisoformat(text).date().isoformat():
+        raise ValueError("must start with a date written as YYYY-MM-DD")
+    return text
+
+
+Number = Annotated[
+    float,
+    Field(ge=-_FAR, le=_FAR),
+    PlainSerializer(lambda number: int(number) if number == int(number) else number),
+]
+Length = Annotated[Number, Field(gt=0)]
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
+Line = Annotated[str, Field(max_length=2_000)]
+Url = Annotated[str, Field(max_length=8_000)]
+Moment = Annotated[Line, AfterValidator(_moment)]
+Color = Annotated[str, Field(pattern=r"^([1-6]|#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,20})$")]
+Side = Literal["top", "right", "bottom", "left"]
+End = Literal["none", "arrow"]
+
+
+class Drawn(Entity):
+    color: Color | None = None
+    """1 red, 2 orange, 3 yellow, 4 green, 5 cyan, 6 purple, or #rrggbb."""
+    # The time of creation puts each new thing on top, with no search for the highest.
+    z: SkipJsonSchema[int] = Field(default_factory=next_moment, ge=-(2**53), le=2**53)
+
+
+class Placed(Drawn):
+    default_size: ClassVar[tuple[int, int]] = (220, 100)
+
+    x: Number = 0
+    y: Number = 0
+    width: Length | None = None
+    height: Length | None = None
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.width or self.default_size[0], self.height or self.default_size[1]
+
+
+class Note(Placed):
+    default_size = (220, 140)
+
+    kind: Literal["note"] = "note"
+    text: Text
+
+
+class Task(Placed):
+    kind: Literal["task"] = "task"
+    title: Line
+    status: Literal["todo", "doing", "done"] = "todo"
+    assignee: Line | None = None
+    due: date | None = None
+    """YYYY-MM-DD."""
+    text: Text | None = None
+
+
+class Event(Placed):
+    kind: Literal["event"] = "event"
+    title: Line
+    start: Moment
+    """YYYY-MM-DD, or YYYY-MM-DDThh:mm."""
+    end: Moment | None = None
+    location: Line | None = None
+
+    @model_validator(mode="after")
+    def _ends_after_it_starts(self) -> Self:
+        if self.end:
+            start, end = datetime.fromisoformat(self.start), datetime.fromisoformat(self.end)
+            comparable = len(self.end) > len("YYYY-MM-DD") and bool(start.tzinfo) == bool(end.tzinfo)
+            if end < start if comparable else end.date() < start.date():
+                raise ValueError("end must not be before start")
+        return self
+
+
+class Shape(Placed):
+    default_size = (160, 100)
+
+    kind: Literal["shape"] = "shape"
+    shape: Literal["rectangle", "ellipse", "diamond"] = "rectangle"
+    text: Text | None = None
+
+
+class Frame(Placed):
+    default_size = (640, 420)
+
+    kind: Literal["frame"] = "frame"
+    title: Line | None = None
+
+
+class Link(Placed):
+    default_size = (220, 80)
+
+    kind: Literal["link"] = "link"
+    url: Url
+    title: Line | None = None
+
+
+class Image(Placed):
+    default_size = (320, 240)
+
+    kind: Literal["image"] = "image"
+    url: Url
+    alt: Line | None = None
+
+
+class Video(Placed):
+    default_size = (320, 240)
+
+    kind: Literal["video"] = "video"
+    url: Url
+    title: Line | None = None
+
+
+class Connector(Drawn):
+    kind: Literal["connector"] = "connector"
+    from_id: Annotated[str, Ref()]
+    to_id: Annotated[str, Ref()]
+    label: Line | None = None
+    from_side: SkipJsonSchema[Side | None] = None
+    to_side: SkipJsonSchema[Side | None] = None
+    from_end: End | None = None
+    to_end: End | None = None
+
+
+BoardEntity = Note | Task | Event | Shape | Frame | Link | Image | Video | Connector

@@ -1,0 +1,123 @@
+"""The board's tools and rules."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, Any, get_args
+
+from pydantic import Field
+
+from coldframe import Draft, Input, Invalid, Toolbox, ToolContext, Violation
+from coldframe.toolboxes.board.entities import BoardEntity, Connector, Placed
+from coldframe.toolboxes.board.layout import lay_out
+from coldframe.toolboxes.listing import brief, fitting, mentions
+
+board = Toolbox(
+    "board",
+    entities=get_args(BoardEntity),
+    space_kind="board",
+    instructions=(
+        "The canvas is a board. x and y are a thing's top-left corner in pixels, and y grows downwards. "
+        "A note is 220 by 140 unless you give a size, and its text is Markdown. Leave x and y out, and new "
+        "things are laid out for you. Never guess an id: use describe_canvas."
+    ),
+)
+
+
+class Area(Input):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def holds(self, value: dict[str, Any]) -> bool:
+        return "x" in value and 0 <= value["x"] - self.x <= self.width and 0 <= value["y"] - self.y <= self.height
+
+
+class Patch(Input):
+    id: str
+    version: int | None = None
+    """As you last read it, so that you overwrite nobody's later edit."""
+    set: dict[str, Any]
+    """The fields to change; null clears one."""
+
+
+@board.tool
+def describe_canvas(
+    ctx: ToolContext,
+    kind: str | None = None,
+    text: str | None = None,
+    ids: list[str] | None = None,
+    area: Area | None = None,
+    offset: Annotated[int, Field(ge=0)] = 0,
+    limit: Annotated[int, Field(ge=1)] = 50,
+) -> dict[str, Any]:
+    """List what is on the board, a page at a time. Filter by kind, by words in the text, by ids or by area.
+
+    Long text is shortened unless you ask by ids. For the next page, pass `nextOffset` as `offset`.
+    """
+    if kind:
+        ctx.space.kinds.model_of(kind)
+    everything = ctx.space.values()
+    found = [
+        value
+        for value in (filter(None, map(ctx.space.value, ids)) if ids else everything)
+        if (not kind or value["kind"] == kind)
+        and (not text or mentions(value, text))
+        and (not area or area.holds(value))
+    ]
+    # Unlike the order of last change, this one holds still while the model edits between pages.
+    found.sort(key=lambda value: (value.get("z", 0), value["id"]))
+    items = fitting(brief(value, whole=bool(ids)) for value in found[offset : offset + limit])
+    page = {"counts": Counter(value["kind"] for value in everything), "matching": len(found), "items": items}
+    return page | {"nextOffset": offset + len(items)} if offset + len(items) < len(found) else page
+
+
+@board.tool
+def create_shapes(
+    ctx: ToolContext,
+    shapes: Annotated[list[Annotated[BoardEntity, Field(discriminator="kind")]], Field(min_length=1)],
+) -> dict[str, Any]:
+    """Add things to the board. To connect new things, give each a short `id` and use it in the same call.
+
+    An id that is taken is replaced: the result has the real ids, in order.
+    """
+    space = ctx.space
+    if repeated := [key for key, count in Counter(shape.id for shape in shapes).items() if key and count > 1]:
+        raise Invalid(f"The id {repeated[0]!r} is given to two shapes.")
+    renamed = {shape.id: space.free_id() for shape in shapes if space.value(shape.id)}
+    connectors = [shape for shape in shapes if isinstance(shape, Connector)]
+    for shape in shapes:
+        shape.id = renamed.get(shape.id, shape.id)
+    for connector in connectors:
+        connector.from_id = renamed.get(connector.from_id, connector.from_id)
+        connector.to_id = renamed.get(connector.to_id, connector.to_id)
+
+    things = [shape for shape in shapes if isinstance(shape, Placed)]
+    if unplaced := [thing for thing in things if not thing.model_fields_set & {"x", "y"}]:
+        placed = [thing for thing in things if thing.model_fields_set & {"x", "y"}]
+        lay_out(unplaced, connectors, [*space.all(Placed), *placed])
+    return {"created": [space.create(shape).model_dump(include={"id", "kind", "version"}) for shape in shapes]}
+
+
+@board.tool
+def update_shapes(ctx: ToolContext, updates: Annotated[list[Patch], Field(min_length=1)]) -> dict[str, Any]:
+    """Change, move or resize things on the board."""
+    updated = [ctx.space.update(patch.id, patch.set, version=patch.version) for patch in updates]
+    return {"updated": [{"id": entity.id, "version": entity.version} for entity in updated]}
+
+
+@board.tool
+def delete_shapes(ctx: ToolContext, ids: Annotated[list[str], Field(min_length=1)]) -> dict[str, Any]:
+    """Remove things from the board. Their connectors go with them."""
+    for entity_id in ids:
+        ctx.space.delete(entity_id)
+    return {"deleted": [change.id for change in ctx.space.changes if not change.after]}
+
+
+@board.rule
+def connectors_join_things(space: Draft) -> Iterator[Violation]:
+    for change in space.changes:
+        if change.after and change.kind == "connector":
+            for end in ("fromId", "toId"):
+                if (space.value(change.after[end]) or {}).get("kind") == "connector":
+                    yield Violation(change.id, "A connector cannot end on another connector.", end)

@@ -1,0 +1,38 @@
+"""Lets the assistant list a space's changes, and undo one when asked."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from coldframe import Invalid, Toolbox, ToolContext
+from coldframe.data import Json
+from coldframe.spaces import Spaces
+from coldframe.undo import Outcome, Undo, show
+
+
+def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> Toolbox:
+    """The services come as callables, because they are themselves built from the toolboxes."""
+    history = Toolbox("history")
+
+    @history.tool
+    def list_changes(
+        ctx: ToolContext, limit: Annotated[int, Field(ge=1, le=50)] = 10, cursor: str | None = None
+    ) -> Json:
+        """List the space's change sets, newest first: who changed what, and whether it is undone."""
+        change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
+        page = change_sets.page(cursor, limit)
+        return {"items": [show(change_sets, found, ctx.user) for found in page.items], "next": page.next}
+
+    @history.tool
+    def undo_change_set(ctx: ToolContext, id: str) -> Outcome:
+        """Undo a change set, only when asked to. What others did since stays, and comes back as conflicts.
+
+        To redo one, undo its `toggleId`.
+        """
+        change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
+        if change_sets.is_undone(change_sets.get(id)):
+            raise Invalid("That change set is undone already.")
+        return undo().undo_in_turn(ctx, id)
+
+    return history

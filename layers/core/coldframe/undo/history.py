@@ -1,0 +1,62 @@
+"""A change set as one member may see it. Only its author sees the words that they asked with."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from coldframe.accounts import User
+from coldframe.data import Data
+from coldframe.spaces import Change, ChangeSet, OpenSpace, Source
+from coldframe.spaces.change_sets import ChangeSets
+from coldframe.spaces.draft import same
+
+
+class Actor(Data):
+    id: str
+    name: str
+
+
+class ChangeSetShown(Data):
+    id: str
+    summary: str
+    changed: str
+    """In words: "Added 3 notes and 2 connectors"."""
+    source: Source
+    run_id: str | None
+    actor: Actor
+    created_at: datetime
+    undone: bool
+    toggle_id: str
+    """The change set to undo in order to undo this one or, if it is undone, to redo it."""
+
+
+def show(change_sets: ChangeSets, change_set: ChangeSet, reader: User) -> ChangeSetShown:
+    origin, undone = change_set.origin, change_sets.is_undone(change_set)
+    subject, flips = change_set, 0
+    while subject.origin.source in ("undo", "redo"):
+        subject, flips = change_sets.get(subject.undoes[0]), flips + 1
+    words = (subject.origin.actor_id == reader.id and subject.origin.label) or _changed(subject)
+    return ChangeSetShown(
+        id=origin.id,
+        summary=f"{'Undo' if flips % 2 else 'Redo'}: {words}" if flips else words,
+        changed=_changed(change_set),
+        source=origin.source,
+        run_id=origin.run_id,
+        actor=Actor(id=origin.actor_id, name=origin.actor_name),
+        created_at=change_set.created_at,
+        undone=undone,
+        toggle_id=(undone and change_set.undone_by) or origin.id,
+    )
+
+
+def net_changes(opened: OpenSpace, change_set: ChangeSet) -> Sequence[Change]:
+    """Each entity as the change set found it, and as it left it."""
+    net: dict[str, Change] = {}
+    for seq in change_set.commits:
+        for change in opened.ledger.commit_at(seq).changes:
+            net.setdefault(change.id, change).after = change.after
+    return [change for change in net.values() if not same(change.before, change.after)]
+
+
+def _changed(change_set: ChangeSet) -> str:
+    words = str(change_set.tally)
+    return words[0].upper() + words[1:]

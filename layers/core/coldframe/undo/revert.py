@@ -1,0 +1,160 @@
+"""Working out what an undo changes. No storage here: commits and a draft go in, and the draft is changed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from coldframe.data import Data, Json
+from coldframe.errors import Invalid
+from coldframe.spaces import Change, Commit, Draft, Violation, label_of
+from coldframe.spaces.draft import same
+
+
+class Named(Data):
+    entity_id: str
+    kind: str
+    label: str
+
+
+class UndoConflict(Named):
+    """Something that stays as it is."""
+
+    field: str | None
+    """Null when it is the whole entity."""
+    reason: str
+
+
+class Affected(Named):
+    fields: list[str] = Field(default_factory=list)
+
+
+class Preview(Data):
+    returns: list[Affected]
+    """Deleted things that come back."""
+    goes: list[Affected]
+    """Created things that are removed."""
+    reverts: list[Affected]
+    """Things some of whose fields go back."""
+    conflicts: list[UndoConflict]
+
+    @classmethod
+    def of(cls, changes: Sequence[Change], conflicts: list[UndoConflict]) -> "Preview":
+        def affected(verb: str) -> list[Affected]:
+            return [
+                Affected(
+                    entity_id=change.id,
+                    kind=change.kind,
+                    label=label_of(change.before or change.after or {}),
+                    fields=_differing(change.before, change.after) if change.before and change.after else [],
+                )
+                for change in changes
+                if change.verb == verb
+            ]
+
+        return cls(
+            returns=affected("added"),
+            goes=affected("removed"),
+            reverts=affected("changed"),
+            conflicts=conflicts,
+        )
+
+
+def revert(draft: Draft, commits: Sequence[Commit]) -> list[UndoConflict]:
+    """Stage the reverse of `commits` (oldest first), and return what has to stay."""
+    changes: dict[str, list[Change]] = defaultdict(list)
+    for commit in commits:
+        for change in commit.changes:
+            changes[change.id].append(change)
+
+    stays: list[Violation] = []
+    for entity_id, own in changes.items():
+        current = draft.value(entity_id)
+        unwind = _unwind_whole if own[0].before is None else _unwind_fields
+        value = unwind(current, own, stays)
+        if value and not current:
+            # A version is never used twice, or an edit from before the deletion would pass for fresh.
+            value = value | {"version": max(v["version"] for c in own for v in (c.before, c.after) if v) + 1}
+        draft.stage(entity_id, value)
+
+    # Keeping one thing can mean keeping another: a connector that stays needs its notes.
+    while violations := _invalid(draft) or draft.violations():
+        before = draft.changes
+        for violation in violations:
+            _keep(draft, violation)
+        if draft.changes == before:
+            raise Invalid(f"This cannot be undone: {violations[0].reason}")
+        stays += violations
+
+    conflicts = {}
+    for stay in stays:
+        last = changes[stay.entity_id][-1] if stay.entity_id in changes else Change(id=stay.entity_id)
+        value = draft.value(stay.entity_id) or last.after or last.before or {}
+        conflicts[stay.entity_id, stay.field] = UndoConflict(
+            entity_id=stay.entity_id,
+            kind=value.get("kind", ""),
+            label=label_of(value),
+            field=stay.field,
+            reason=stay.reason,
+        )
+    return list(conflicts.values())
+
+
+def _unwind_whole(value: Json | None, changes: Sequence[Change], stays: list[Violation]) -> Json | None:
+    """An entity that the change set created goes altogether, or stays as the last other editor left it."""
+    if value is None and changes[-1].after:
+        return None  # Someone has saved us the trouble.
+    for change in reversed(changes):
+        if not same(value, change.after):
+            stays.append(Violation(change.id, "It has been edited since."))
+            break
+        value = change.before
+    return value
+
+
+def _unwind_fields(value: Json | None, changes: Sequence[Change], stays: list[Violation]) -> Json | None:
+    for change in reversed(changes):
+        before, after = change.before, change.after
+        if before and after and value and value["kind"] == after["kind"]:
+            value = value.copy()
+            for field in _differing(before, after):
+                if value.get(field) == after.get(field):
+                    _copy(field, before, value)
+                elif value.get(field) != before.get(field):
+                    stays.append(Violation(change.id, f"Its {field} has been changed since.", field))
+        elif same(value, after):
+            value = before
+        elif not same(value, before):
+            stays.append(Violation(change.id, "It has been replaced since." if value else "It has been deleted since."))
+    return value
+
+
+def _invalid(draft: Draft) -> list[Violation]:
+    """Old fields beside new ones can make nonsense, such as an event that ends before it starts."""
+    violations = []
+    for change in draft.changes:
+        if change.before and change.after and change.kind in draft.kinds:
+            try:
+                draft.kinds.parse(change.after)
+            except Invalid as error:
+                violations.append(Violation(change.id, f"It has been edited since. {error}"))
+    return violations
+
+
+def _keep(draft: Draft, violation: Violation) -> None:
+    current, staged = draft.base.entities.get(violation.entity_id), draft.value(violation.entity_id)
+    if current and staged and violation.field in _differing(current, staged):
+        current = _copy(violation.field, current, staged.copy())
+    draft.stage(violation.entity_id, current)
+
+
+def _differing(one: Json, other: Json) -> list[str]:
+    return [field for field in one | other if field != "version" and one.get(field) != other.get(field)]
+
+
+def _copy(field: str, source: Json, target: Json) -> Json:
+    if field in source:
+        target[field] = source[field]
+    else:
+        target.pop(field, None)
+    return target

@@ -1,0 +1,57 @@
+"""Reading request bodies strictly: bounded in size, and JSON that is really JSON."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import pydantic_core
+from fastapi import APIRouter, Request, Response
+from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
+
+from coldframe.web.problems import MEDIA_TYPE
+
+MAX_BODY_BYTES = 6_000_000
+"""What Lambda carries. The local server keeps to it, so that what works there works deployed."""
+
+
+class _StrictRequest(Request):
+    async def body(self) -> bytes:
+        if not hasattr(self, "_body"):
+            chunks, size = [], 0
+            async for chunk in self.stream():
+                size += len(chunk)
+                if size <= MAX_BODY_BYTES:
+                    chunks.append(chunk)
+                elif size > 10 * MAX_BODY_BYTES:
+                    break  # Up to here we read on, since many clients hear no answer until they have sent it all.
+            if size > MAX_BODY_BYTES:
+                raise HTTPException(413, f"The request is too large: the limit is {MAX_BODY_BYTES:,} bytes.")
+            self._body = b"".join(chunks)
+        return self._body
+
+    async def json(self) -> Any:
+        # Python's own parser takes NaN and lone surrogates, which could be neither stored nor sent on.
+        body = await self.body()
+        try:
+            return pydantic_core.from_json(body, allow_inf_nan=False)
+        except ValueError as error:
+            hint = " (NaN and Infinity are not JSON)" if b"NaN" in body or b"Infinity" in body else ""
+            raise HTTPException(400, f"The body is not valid JSON: {error}{hint}.") from None
+
+
+class _StrictRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_strictly(request: Request) -> Response:
+            return await handle(_StrictRequest(request.scope, request.receive))
+
+        return handle_strictly
+
+
+def new_router(prefix: str, tag: str) -> APIRouter:
+    refusal = {
+        "description": "A problem document, whose `detail` names the cause.",
+        "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+    return APIRouter(prefix=prefix, tags=[tag], route_class=_StrictRoute, responses={"4XX": refusal})

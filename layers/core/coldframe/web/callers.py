@@ -1,0 +1,71 @@
+"""What routes ask for by type: the app, who is calling, and the session or space in the path."""
+
+from typing import Annotated
+
+from fastapi import Depends, Path, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import AfterValidator, Field
+
+from coldframe import text
+from coldframe.accounts import Token, User
+from coldframe.app import App
+from coldframe.errors import Forbidden, Unauthenticated
+from coldframe.sessions import Session
+
+_bearer = HTTPBearer(auto_error=False)
+
+
+async def _app(request: Request) -> App:
+    app: App = request.app.state.coldframe
+    return app
+
+
+TheApp = Annotated[App, Depends(_app)]
+
+
+def _credentials(
+    app: TheApp, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> tuple[User, Token]:
+    if not bearer:
+        raise Unauthenticated("This route needs a token, sent as `Authorization: Bearer TOKEN`.")
+    return app.accounts.authenticate(bearer.credentials)
+
+
+Credentials = Annotated[tuple[User, Token], Depends(_credentials)]
+
+
+async def _caller(credentials: Credentials) -> User:
+    return credentials[0]
+
+
+Caller = Annotated[User, Depends(_caller)]
+
+
+async def _administrator(user: Caller) -> User:
+    if not user.admin:
+        raise Forbidden("Only an administrator can do that.")
+    return user
+
+
+Administrator = Depends(_administrator)
+
+Id = Annotated[str, Path(alias="id")]
+
+
+def _session(app: TheApp, user: Caller, session_id: Id) -> Session:
+    return app.sessions.get(user, session_id)
+
+
+OwnSession = Annotated[Session, Depends(_session)]
+
+PageCursor = Annotated[str | None, Query(max_length=200, description="The `next` of the page before.")]
+PageLimit = Annotated[int, Query(ge=1, le=1000)]
+
+
+def _one_line(name: str) -> str:
+    if not name.strip():
+        raise ValueError("must not be empty")
+    return text.label(name, len(name))
+
+
+Name = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]

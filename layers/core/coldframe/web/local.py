@@ -1,0 +1,51 @@
+"""Serving on this machine, and on no other's behalf."""
+
+import os
+import socket
+
+import uvicorn
+
+from coldframe.app import App
+from coldframe.errors import Unavailable
+from coldframe.web.server import create_server
+
+HOST = "127.0.0.1"
+
+_BACKLOG = 2048
+_SHUTDOWN_SECONDS = 1
+
+
+class LocalServer:
+    """Takes its port when it is made, so that a browser opened at once finds it."""
+
+    def __init__(self, app: App, port: int) -> None:
+        try:
+            self._socket = socket.create_server((HOST, port), backlog=_BACKLOG)
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            raise Unavailable(f"Port {port} cannot be used: {cause}. Choose another with --port.") from None
+        # Connections inherit this. Without it, a body waits 40 ms for the acknowledgement of its headers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
+        self._app = app
+        self._server = uvicorn.Server(
+            uvicorn.Config(
+                create_server(app),
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                backlog=_BACKLOG,
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            )
+        )
+
+    def run(self) -> None:
+        """Serve until a signal, or `stop`."""
+        with self._socket, self._app.running():
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True

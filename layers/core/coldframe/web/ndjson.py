@@ -1,0 +1,70 @@
+"""A turn as lines of JSON, for clients written against Ollama's chat stream."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from coldframe.data import Json
+from coldframe.sessions.follower import Event
+from coldframe.web.streams import Encoding, json_line
+
+MEDIA_TYPE = "application/x-ndjson"
+
+
+def encoding(max_steps: int) -> Encoding:
+    """For one turn, followed from its start. The filler is a line too, since not every client skips blanks."""
+    return Encoding(MEDIA_TYPE, _Lines(max_steps).encode, json_line(_text("")) + "\n")
+
+
+class _Lines:
+    def __init__(self, max_steps: int) -> None:
+        self._max_steps = max_steps
+        self._actions: dict[str, Json] = {}
+        self._raw: set[str] = set()
+        self._said = False
+
+    def encode(self, events: Sequence[Event]) -> str:
+        return "".join(f"{json_line(line)}\n" for event in events for line in self._lines(event.data))
+
+    def _lines(self, event: Json) -> Iterator[Json]:
+        match event:
+            case {"type": "STEP_STARTED", "stepName": "end"} if self._said:
+                yield _text("\n\n")
+            case {"type": "STEP_STARTED", "stepName": str(step)} if step.isdigit() and int(step) > 0:
+                yield {"type": "turn", "turn": int(step), "maxTurns": self._max_steps}
+            # In marker mode each piece comes raw first, and then again with its markers hidden.
+            case {"name": "raw-text", "value": {"messageId": message, "delta": delta}}:
+                self._raw.add(message)
+                self._said = True
+                yield _text(delta)
+            case {"type": "TEXT_MESSAGE_CONTENT", "messageId": message, "delta": delta} if message not in self._raw:
+                self._said = True
+                yield _text(delta)
+            case {"type": "REASONING_MESSAGE_CONTENT", "delta": delta}:
+                yield {"message": {"role": "assistant", "content": "", "thinking": delta}, "done": False}
+            case {"name": "message-dropped"}:
+                yield {"type": "restart"}
+            case {"type": "TOOL_CALL_START", "toolCallId": key, "toolCallName": name}:
+                self._actions[key] = {
+                    "type": name.replace("_", "-"),
+                    "ref": event.get("metadata", {}).get("ref", key),
+                }
+                yield {"type": "action-start", "action": self._actions[key]}
+            case {"type": "TOOL_CALL_RESULT", "toolCallId": key, "content": content, "metadata": {"ok": ok}}:
+                action = self._actions[key]
+                head = {"type": "action-result", "actionType": action["type"], "ok": ok, "ref": action["ref"]}
+                yield head | _outcome(json.loads(content), ok)
+            case {"type": "RUN_FINISHED", "result": result}:
+                yield _text("") | {"done": True, "result": result}
+            case {"type": "RUN_ERROR", "message": message}:
+                yield _text("") | {"done": True, "error": message}
+
+
+def _text(content: str) -> Json:
+    return {"message": {"role": "assistant", "content": content}, "done": False}
+
+
+def _outcome(data: object, ok: bool) -> Json:
+    fields = data if isinstance(data, dict) else {}
+    if not ok:
+        return {"error": fields.get("error") or fields.get("start")}
+    return {"data": data} | {name: fields[name] for name in ("url", "summary") if isinstance(fields.get(name), str)}

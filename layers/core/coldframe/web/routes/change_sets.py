@@ -1,0 +1,54 @@
+"""A space's history, and undo."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from coldframe.data import Page
+from coldframe.spaces import Change
+from coldframe.undo import ChangeSetShown, Outcome, Preview, show
+from coldframe.undo.history import net_changes
+from coldframe.web.bodies import new_router
+from coldframe.web.callers import Caller, Id, PageCursor, PageLimit, TheApp
+
+router = new_router("/api", "history")
+
+
+@router.get("/spaces/{id}/change-sets")
+def list_change_sets(
+    app: TheApp, user: Caller, space_id: Id, cursor: PageCursor = None, limit: PageLimit = 50
+) -> Page[ChangeSetShown]:
+    """Newest first."""
+    change_sets = app.spaces.open(user, space_id).change_sets()
+    page = change_sets.page(cursor, limit)
+    return Page(items=[show(change_sets, found, user) for found in page.items], next=page.next)
+
+
+@router.get("/change-sets/{id}")
+def get_change_set(app: TheApp, user: Caller, change_set_id: Id) -> ChangeSetShown:
+    opened, change_set = app.spaces.open_change_set(user, change_set_id)
+    return show(opened.change_sets(), change_set, user)
+
+
+@router.get("/change-sets/{id}/changes")
+def list_changes(
+    app: TheApp,
+    user: Caller,
+    change_set_id: Id,
+    cursor: Annotated[int, Query(ge=0)] = 0,
+    limit: PageLimit = 200,
+) -> Page[Change]:
+    """Each entity before and after."""
+    changes, end = net_changes(*app.spaces.open_change_set(user, change_set_id)), cursor + limit
+    return Page(items=list(changes[cursor:end]), next=str(end) if changes[end:] else None)
+
+
+@router.get("/change-sets/{id}/undo")
+def preview_undo(app: TheApp, user: Caller, change_set_id: Id) -> Preview:
+    """What an undo would bring back, remove and leave, if it were done now."""
+    return app.undo.preview(user, change_set_id)
+
+
+@router.post("/change-sets/{id}/undo")
+def undo_change_set(app: TheApp, user: Caller, change_set_id: Id) -> Outcome:
+    return app.undo.undo(user, change_set_id)

@@ -1,0 +1,64 @@
+"""The chat models. Anyone may choose among them; only an administrator sees or changes how they are reached."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from coldframe.app import App
+from coldframe.data import Data
+from coldframe.errors import NotFound
+from coldframe.models.config import Check, ModelConfig, ModelInfo
+from coldframe.models.presets import PRESETS, Preset
+from coldframe.web.bodies import new_router
+from coldframe.web.callers import Administrator, Caller, Id, TheApp
+
+router = new_router("/api/models", "models")
+
+
+class ModelChoice(Data):
+    id: str
+    name: str
+    model: str
+    is_default: bool
+
+
+class Models(Data):
+    items: list[ModelInfo | ModelChoice]
+    presets: list[Preset]
+
+
+def require_model(app: App, model_id: str | None) -> None:
+    if model_id is not None and ((chosen := app.models.choose(model_id)) is None or chosen.id != model_id):
+        raise NotFound("modelId: there is no such model. It may have been removed.")
+
+
+@router.get("")
+def list_models(app: TheApp, user: Caller) -> Models:
+    shown = [info if user.admin else ModelChoice(**info.model_dump()) for info in app.models.list()]
+    return Models(items=shown, presets=PRESETS)
+
+
+@router.post("", status_code=201, dependencies=[Administrator])
+def add_model(app: TheApp, config: ModelConfig) -> ModelInfo:
+    return app.models.add(config)
+
+
+@router.post("/check", dependencies=[Administrator])
+def check_model(app: TheApp, config: ModelConfig, model_id: Annotated[str | None, Query(alias="id")] = None) -> Check:
+    """Send one small request. With `id`, that model's stored key is used, if the server is the same."""
+    return app.models.check(config, model_id)
+
+
+@router.put("/{id}", dependencies=[Administrator])
+def replace_model(app: TheApp, model_id: Id, config: ModelConfig) -> ModelInfo:
+    return app.models.replace(model_id, config)
+
+
+@router.delete("/{id}", status_code=204, dependencies=[Administrator])
+def remove_model(app: TheApp, model_id: Id) -> None:
+    app.models.remove(model_id)
+
+
+@router.post("/{id}/default", status_code=204, dependencies=[Administrator])
+def set_default_model(app: TheApp, model_id: Id) -> None:
+    app.models.set_default(model_id)

@@ -1,0 +1,119 @@
+"""Sessions and their messages."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from fastapi import Query
+from pydantic import Field
+
+from coldframe.data import Data, Input, Page
+from coldframe.sessions import Session, messages
+from coldframe.sessions.messages import Message
+from coldframe.web.bodies import new_router
+from coldframe.web.callers import Caller, Name, OwnSession, PageCursor, PageLimit, TheApp
+from coldframe.web.routes.models import require_model
+
+router = new_router("/api/sessions", "sessions")
+
+
+class SessionPatch(Input):
+    title: Name | None = None
+    model_id: str | None = Field(default=None, max_length=100)
+    """One of the configured models, or null for the default."""
+
+
+class NewSession(SessionPatch):
+    space_id: str
+
+
+class SessionShown(Data):
+    id: str
+    space_id: str
+    title: str
+    model_id: str | None
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, session: Session, **more: object) -> Self:
+        return cls.model_validate(dict(session, space_id=session.space_id, **more))
+
+
+class SessionState(SessionShown):
+    running: bool
+    seq: int
+    """Rises whenever the session has news."""
+
+
+class Cancelled(Data):
+    cancelled: bool
+
+
+class Summarized(Data):
+    summarized: bool
+
+
+@router.get("")
+def list_sessions(
+    app: TheApp,
+    user: Caller,
+    space_id: Annotated[str | None, Query(alias="spaceId")] = None,
+    cursor: PageCursor = None,
+    limit: PageLimit = 100,
+) -> Page[SessionShown]:
+    """The caller's sessions, in one space or in all; newest first within a space."""
+    page = app.sessions.page(user, space_id, cursor, limit)
+    return Page(items=[SessionShown.of(session) for session in page.items], next=page.next)
+
+
+@router.post("", status_code=201)
+def create_session(app: TheApp, user: Caller, body: NewSession) -> SessionShown:
+    require_model(app, body.model_id)
+    return SessionShown.of(app.sessions.create(user, body.space_id, title=body.title or "", model_id=body.model_id))
+
+
+@router.get("/{id}")
+def get_session(app: TheApp, session: OwnSession) -> SessionState:
+    history = app.sessions.transcript(session.id).read()
+    return SessionState.of(session, running=bool(history.pending), seq=history.seq)
+
+
+@router.patch("/{id}")
+def update_session(app: TheApp, session: OwnSession, body: SessionPatch) -> SessionShown:
+    require_model(app, body.model_id)
+    given = body.model_dump(exclude_unset=True, by_alias=False)
+    return SessionShown.of(app.sessions.change(session, lambda found: given | {"title": body.title or found.title}))
+
+
+@router.delete("/{id}", status_code=204)
+def delete_session(app: TheApp, session: OwnSession) -> None:
+    app.turns.delete(session)
+
+
+@router.post("/{id}/clear", status_code=204)
+def clear_session(app: TheApp, session: OwnSession) -> None:
+    """Forget the conversation. What it changed stays, and can still be undone."""
+    app.turns.clear(session)
+
+
+@router.get("/{id}/messages")
+def list_messages(
+    app: TheApp,
+    session: OwnSession,
+    cursor: Annotated[int | None, Query(ge=1, lt=2**53)] = None,
+    limit: PageLimit = 100,
+) -> Page[Message]:
+    """The newest page, oldest first within it. A page holds whole turns, so `limit` is not exact."""
+    return messages.page(app.sessions.transcript(session.id), cursor, limit, scripted=app.scripted_model_ids)
+
+
+@router.post("/{id}/cancel")
+def cancel_turn(
+    app: TheApp, session: OwnSession, run_id: Annotated[str | None, Query(alias="runId")] = None
+) -> Cancelled:
+    """Stop the running turn, or the one that `runId` names."""
+    return Cancelled(cancelled=app.turns.cancel(session, run_id))
+
+
+@router.post("/{id}/summarize")
+def summarize_session(app: TheApp, session: OwnSession) -> Summarized:
+    return Summarized(summarized=app.upkeep.summarize(session))

@@ -1,0 +1,128 @@
+"""Spaces, their members, and their entities."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from fastapi import Path, Query
+from pydantic import ConfigDict, Field
+
+from coldframe.accounts import User
+from coldframe.data import Data, Input, Json, Page
+from coldframe.spaces import Member, Role, Space, edits
+from coldframe.spaces.edits import MAX_OPS, Edited, Op
+from coldframe.web.bodies import new_router
+from coldframe.web.callers import Caller, Id, Name, TheApp
+
+router = new_router("/api/spaces", "spaces")
+
+_FEED_COMMITS = 200
+
+UserName = Annotated[str, Path(alias="user")]
+
+
+class NewSpace(Data):
+    """Any further fields are the settings of its kind."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: Name
+    kind: str = "board"
+
+
+class SpacePatch(Data):
+    """Any further fields are the settings of its kind."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: Name | None = None
+
+
+class SpaceShown(Data):
+    """Any further fields are the settings of its kind."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    name: str
+    kind: str
+    role: Role
+    members: list[Member]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, space: Space, user: User, **more: object) -> Self:
+        fields = space.model_dump(include={"id", "name", "kind", "created_at"})
+        members = list(space.members.values())
+        return cls.model_validate(space.settings | fields | {"role": space.role_of(user), "members": members} | more)
+
+
+class SpaceContent(SpaceShown):
+    seq: int
+    entities: dict[str, Json]
+
+
+class Changes(Data):
+    seq: int
+    entities: dict[str, Json | None]
+    """Each entity that changed, as it was at `seq`; null if it is gone."""
+    more: bool
+
+
+class Edit(Input):
+    ops: list[Op] = Field(min_length=1, max_length=MAX_OPS)
+
+
+class Membership(Input):
+    role: Role
+
+
+@router.get("")
+def list_spaces(app: TheApp, user: Caller) -> Page[SpaceShown]:
+    return Page(items=[SpaceShown.of(space, user) for space in app.spaces.directory.of(user)])
+
+
+@router.post("", status_code=201)
+def create_space(app: TheApp, user: Caller, body: NewSpace) -> SpaceShown:
+    return SpaceShown.of(app.spaces.create(user, body.name, body.kind, body.model_extra or {}), user)
+
+
+@router.get("/{id}")
+def get_space(app: TheApp, user: Caller, space_id: Id) -> SpaceContent:
+    opened = app.spaces.open(user, space_id)
+    return SpaceContent.of(opened.space, user, seq=opened.state.seq, entities=opened.state.entities)
+
+
+@router.patch("/{id}")
+def update_space(app: TheApp, user: Caller, space_id: Id, body: SpacePatch) -> SpaceShown:
+    return SpaceShown.of(app.spaces.update(user, space_id, body.name, body.model_extra or {}), user)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_space(app: TheApp, user: Caller, space_id: Id) -> None:
+    app.spaces.delete(user, space_id)
+
+
+@router.put("/{id}/members/{user}")
+def set_member(app: TheApp, caller: Caller, space_id: Id, name: UserName, body: Membership) -> Member:
+    app.spaces.directory.get(caller, space_id, "owner")  # First, so that only an owner learns which names exist.
+    return app.spaces.directory.set_member(caller, space_id, app.accounts.named(name), body.role)
+
+
+@router.delete("/{id}/members/{user}", status_code=204)
+def remove_member(app: TheApp, caller: Caller, space_id: Id, name: UserName) -> None:
+    app.spaces.directory.get(caller, space_id)
+    app.spaces.directory.remove_member(caller, space_id, app.accounts.named(name))
+
+
+@router.get("/{id}/changes")
+def get_changes(app: TheApp, user: Caller, space_id: Id, after: Annotated[int, Query(ge=0, lt=2**53)]) -> Changes:
+    """What changed after a sequence number."""
+    commits = app.spaces.ledger(app.spaces.directory.get(user, space_id)).commits(after=after, limit=_FEED_COMMITS)
+    entities = {change.id: change.after for commit in commits for change in commit.changes}
+    return Changes(seq=after + len(commits), entities=entities, more=len(commits) == _FEED_COMMITS)
+
+
+@router.post("/{id}/edits")
+def edit_space(app: TheApp, user: Caller, space_id: Id, body: Edit) -> Edited:
+    """Apply all of the ops, or none."""
+    return edits.edit(app.spaces.open(user, space_id, "editor"), body.ops)

@@ -1,0 +1,104 @@
+"""A follower's events as a response that stays open."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from coldframe import text
+from coldframe.errors import Unavailable
+from coldframe.sessions.follower import POLL_SECONDS, Event, Follower
+
+_DRAIN_SECONDS = 0.04
+"""After the first token, text goes out this often. Sending each token alone doubles a turn's CPU time."""
+
+_DELTAS = frozenset({"TEXT_MESSAGE_CONTENT", "REASONING_MESSAGE_CONTENT"})
+_BLIND_SECONDS = 30
+_BLIND = Event(
+    None,
+    {
+        "type": "RUN_ERROR",
+        "code": "storage",
+        "message": "Storage is not answering, so this turn cannot be followed. Changes made so far are kept.",
+    },
+)
+
+# JSON allows these in a string, but some clients' line readers would break the event there.
+_LINE_BREAKS = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
+
+
+def json_line(value: object) -> str:
+    line = text.to_json(value)
+    return line if line.isascii() else line.translate(_LINE_BREAKS)
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    media_type: str
+    encode: Callable[[Sequence[Event]], str]
+    filler: str
+    """Sent when there is nothing to say, so that no proxy takes the stream for dead."""
+
+
+def _as_sse(events: Sequence[Event]) -> str:
+    return "".join(
+        (f"id: {event.id}\n" if event.id else "") + f"data: {json_line(event.data)}\n\n"
+        for event in events
+        if event.data.get("name") != "raw-text"
+    )
+
+
+SSE = Encoding("text/event-stream", _as_sse, ": keep-alive\n\n")
+
+
+def respond(follower: Follower, encoding: Encoding, keep_alive_seconds: float) -> StreamingResponse:
+    headers = {"X-Accel-Buffering": "no"} | ({"X-Run-Id": follower.turn} if follower.turn else {})
+    chunks = _chunks(follower, encoding, keep_alive_seconds)
+    return StreamingResponse(chunks, media_type=encoding.media_type, headers=headers)
+
+
+async def _chunks(follower: Follower, encoding: Encoding, keep_alive_seconds: float) -> AsyncIterator[str]:
+    loop, news = asyncio.get_running_loop(), asyncio.Event()
+
+    def wake() -> None:
+        with suppress(RuntimeError):  # The server has shut down.
+            loop.call_soon_threadsafe(news.set)
+
+    # Something goes out at once: a proxy may hold the headers back until it has a first byte.
+    sent_at = float("-inf")
+    try:
+        while not follower.ended:
+            news.clear()
+            follower.transcript.watch(wake)
+            events = follower.take()
+            chunk = encoding.encode(events)
+            if chunk or time.monotonic() - sent_at >= keep_alive_seconds:
+                yield chunk or encoding.filler
+                sent_at = time.monotonic()
+            if follower.ended:
+                return
+            if follower.must_fetch:
+                if not await _fetch(follower):
+                    yield encoding.encode([_BLIND])
+                    return
+            elif events and events[-1].data["type"] in _DELTAS:
+                await asyncio.sleep(_DRAIN_SECONDS)
+            else:
+                timer = loop.call_later(POLL_SECONDS, news.set)
+                await news.wait()
+                timer.cancel()
+    finally:
+        follower.transcript.unwatch(wake)
+
+
+async def _fetch(follower: Follower) -> bool:
+    """Say whether there is still hope of following."""
+    try:
+        await run_in_threadpool(follower.fetch)
+    except Unavailable:
+        return not follower.transcript.is_older_than(_BLIND_SECONDS)
+    return True
