@@ -1,7 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
-const server = "http://127.0.0.1:8000";
+const server = "http://127.0.0.1:8420";
 
 export default defineConfig({
   plugins: [react()],
@@ -14,6 +14,10 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     // The budget is on gzipped bytes, and a browser test holds it.
     chunkSizeWarningLimit: 900,
+    // Libraries carry directives for compilers that this build does not use.
+    rolldownOptions: {
+      onLog: (level, log, show) => log.code === "MODULE_LEVEL_DIRECTIVE" || show(level, log),
+    },
   },
   // `npm run dev` borrows the API of a running `coldframe serve`, which checks Host and Origin.
   server: {

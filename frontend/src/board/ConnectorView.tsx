@@ -4,7 +4,6 @@ import {
   getBezierPath,
   useInternalNode,
   type EdgeProps,
-  type Position,
   type Rect,
 } from "@xyflow/react";
 import { memo, use } from "react";
@@ -12,7 +11,7 @@ import { useIsHighlighted } from "../spaces/context";
 import { tint } from "./colors";
 import { DistantContext, useEditing } from "./editing";
 import { anchorOf, facingSides } from "./geometry";
-import type { ConnectorEdge } from "./graph";
+import { POSITIONS, type ConnectorEdge } from "./graph";
 import { InPlace } from "./InPlace";
 import type { Side } from "./things";
 
@@ -28,7 +27,7 @@ function Arrow({ rect, side }: { rect: Rect; side: Side }) {
   return (
     <path
       className="arrow"
-      d="M-9 -4.500 -1 0 -9 4.500Z"
+      d="M-9 -4.5 -1 0 -9 4.5Z"
       transform={`translate(${x} ${y}) rotate(${ARROW_TURN[side]})`}
     />
   );
@@ -53,10 +52,10 @@ export const ConnectorView = memo(function ConnectorView({
   const [path, labelX, labelY] = getBezierPath({
     sourceX: start.x,
     sourceY: start.y,
-    sourcePosition: fromSide as Position,
+    sourcePosition: POSITIONS[fromSide],
     targetX: end.x,
     targetY: end.y,
-    targetPosition: toSide as Position,
+    targetPosition: POSITIONS[toSide],
   });
   return (
     <g className="connector" style={tint(connector.color)} data-highlighted={highlighted || undefined}>

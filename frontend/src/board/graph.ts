@@ -8,7 +8,13 @@ import { isConnector, rectOf, type Connector, type Thing } from "./things";
 export type ThingNode = Node<{ thing: Thing }, "thing">;
 export type ConnectorEdge = Edge<{ connector: Connector }, "connector">;
 
-export const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Left];
+export const POSITIONS = {
+  top: Position.Top,
+  right: Position.Right,
+  bottom: Position.Bottom,
+  left: Position.Left,
+};
+export const SIDES = Object.values(POSITIONS);
 
 // React Flow redraws a node or an edge only when its object changes, so an unchanged entity keeps its object.
 const nodes = new WeakMap<Thing, ThingNode>();

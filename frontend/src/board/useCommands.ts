@@ -54,37 +54,37 @@ export function useCommands() {
       selectAll: () => select(entities().keys()),
 
       /** Adds a thing ready to be written in, or first asks for what it cannot do without. */
-      add(fields: NewThing, at?: XYPosition) {
+      add: (fields: NewThing, at?: XYPosition) => {
         if (hasDetails(fields.kind)) askForDetails(fields, (set) => place({ ...fields, ...set }, at));
         else useEditing.setState({ id: place(fields, at).id });
       },
 
-      edit(entity: Entity) {
+      edit: (entity: Entity) => {
         if (isEditedInPlace(entity)) useEditing.setState({ id: entity.id });
         else if (hasDetails(entity.kind)) editDetails(entity);
       },
 
-      connectSelection() {
+      connectSelection: () => {
         const [from, to, ...others] = selection().filter((entity) => !isConnector(entity));
         if (from && to && others.length === 0) connect(from.id, to.id);
       },
 
       update: (set: Fields) => replica.edit(selection().map((seen) => ({ op: "update", seen, set }))),
 
-      bringToFront() {
+      bringToFront: () => {
         const things = selection().filter((entity) => !isConnector(entity));
         replica.edit(things.map((seen, index) => ({ op: "update", seen, set: { z: topZ() + index } })));
       },
 
       copy: () => withConnectors(entities(), attention.getState().selected),
 
-      paste(originals: Entity[], shift = { x: 24, y: 24 }) {
+      paste: (originals: Entity[], shift = { x: 24, y: 24 }) => {
         const copies = copiesOf(originals, shift);
         create(copies);
         camera.reveal(copies.map((copy) => copy.id));
       },
 
-      remove() {
+      remove: () => {
         replica.edit(selection().map((seen) => ({ op: "delete", seen })));
         select([]);
       },

@@ -112,7 +112,7 @@ export class Conversation {
 
   async #check(watching: AbortSignal): Promise<boolean> {
     if (this.#stream && this.store.getState().stored) return true;
-    const { seq, running } = await queryClient.fetchQuery({
+    const { seq, running } = await queryClient.query({
       ...sessionQuery(this.id),
       staleTime: 0,
       retry: false,

@@ -36,7 +36,7 @@ export function UndoButtons() {
 
   const nextToRedo = async () => {
     for (let id; (id = undoneIds.current.pop());) {
-      const changeSet = await queryClient.fetchQuery({ ...changeSetQuery(id), staleTime: 0, retry: false });
+      const changeSet = await queryClient.query({ ...changeSetQuery(id), staleTime: 0, retry: false });
       if (changeSet.undone) return changeSet;
     }
     return undefined;

@@ -50,8 +50,8 @@ export function changesQuery(id: string) {
 
 /** The entities that a change set has touched so far; of a very large one, the first page. */
 export async function changedIds(id: string): Promise<string[]> {
-  const pages = await queryClient.fetchInfiniteQuery({ ...changesQuery(id), staleTime: 0, retry: false });
-  return itemsOf(pages).map((change) => change.id);
+  const changes = await queryClient.infiniteQuery({ ...changesQuery(id), staleTime: 0, retry: false });
+  return changes.map((change) => change.id);
 }
 
 export function undo(id: string) {

@@ -1,14 +1,9 @@
 import { lazy, Suspense } from "react";
-import type { ExtraProps } from "react-markdown";
 import { CopyButton } from "../ui/CopyButton";
 
 const Highlighted = lazy(() => import("./Highlighted"));
 
-export function CodeBlock({ node }: ExtraProps) {
-  const code = node?.children[0];
-  if (code?.type !== "element") return null;
-  const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-  const language = /language-(\S+)/.exec(String(code.properties.className))?.[1];
+export function CodeBlock({ text, language }: { text: string; language?: string }) {
   return (
     <div className="code-block">
       <pre tabIndex={0}>

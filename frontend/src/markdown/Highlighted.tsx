@@ -1,11 +1,21 @@
-import { toJsxRuntime } from "hast-util-to-jsx-runtime";
+import type { RootContent } from "hast";
 import { common, createLowlight } from "lowlight";
 import { memo, type ReactNode } from "react";
-import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 
 const lowlight = createLowlight(common);
 
+function spans(nodes: RootContent[]): ReactNode {
+  return nodes.map((node, index) =>
+    node.type === "element" ? (
+      <span key={index} className={(node.properties.className as string[]).join(" ")}>
+        {spans(node.children)}
+      </span>
+    ) : (
+      node.type === "text" && node.value
+    ),
+  );
+}
+
 export default memo(function Highlighted({ language, text }: { language: string; text: string }) {
-  if (!lowlight.registered(language)) return text;
-  return toJsxRuntime(lowlight.highlight(language, text), { Fragment, jsx, jsxs }) as ReactNode;
+  return lowlight.registered(language) ? spans(lowlight.highlight(language, text).children) : text;
 });

@@ -1,40 +1,123 @@
 import { Image } from "lucide-react";
-import { memo } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkBreaks from "remark-breaks";
-import remarkGfm from "remark-gfm";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Fragment, memo, type ReactNode } from "react";
 import { CodeBlock } from "./CodeBlock";
 import "./markdown.css";
 import { OutsideLink } from "./OutsideLink";
 
-const PLUGINS = [remarkGfm, remarkBreaks];
-
-const COMPONENTS: Components = {
-  a: OutsideLink,
-  // Loading an image would send its address, and whatever a steered model hid in it, to a stranger.
-  img: ({ src, alt }) => (
-    <OutsideLink href={src}>
-      <Image /> {alt?.trim() ? alt : "Image"}
-    </OutsideLink>
-  ),
-  pre: CodeBlock,
-  table: ({ children }) => (
-    <div className="table-scroll" tabIndex={0}>
-      <table>{children}</table>
-    </div>
-  ),
-  input: ({ checked }) => (
-    <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />
-  ),
-};
-
-/** Markdown from people and models. Raw HTML in it is shown as text. */
+/** Markdown from people and models. It goes from tokens straight to elements, so raw HTML in it stays text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return <div className="markdown">{parsed(text)}</div>;
+});
+
+function parsed(text: string): ReactNode {
+  try {
+    return render(Lexer.lex(text, { gfm: true, breaks: true }));
+  } catch {
+    // Thousands of nested quotes overflow the parser's stack, and one note must not take the board down.
+    return text;
+  }
+}
+
+// Deeper than this is no real document, and enough nested elements crash a browser's layout.
+const MAX_DEPTH = 24;
+
+function render(tokens: Token[], depth = 0): ReactNode {
+  return tokens.map((token, index) => (
+    <Fragment key={index}>
+      {depth > MAX_DEPTH ? token.raw : element(token as MarkedToken, (inner) => render(inner, depth + 1))}
+    </Fragment>
+  ));
+}
+
+type Render = (tokens: Token[]) => ReactNode;
+
+function element(token: MarkedToken, inner: Render): ReactNode {
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "text":
+      return token.tokens ? inner(token.tokens) : decoded(token.text);
+    case "escape":
+      return token.text;
+    case "html":
+      return token.block ? <p className="raw">{token.text.trim()}</p> : token.text;
+    case "paragraph":
+      return <p>{inner(token.tokens)}</p>;
+    case "heading":
+      // The page has the first two levels.
+      return <h3 data-depth={token.depth}>{inner(token.tokens)}</h3>;
+    case "blockquote":
+    case "strong":
+    case "em":
+    case "del":
+      return <token.type>{inner(token.tokens)}</token.type>;
+    case "br":
+    case "hr":
+      return <token.type />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "code":
+      return <CodeBlock text={token.text} language={token.lang?.split(" ")[0]} />;
+    case "list":
+      return token.ordered ? (
+        <ol start={Number(token.start)}>{inner(token.items)}</ol>
+      ) : (
+        <ul>{inner(token.items)}</ul>
+      );
+    case "list_item":
+      return <li className={token.task ? "task-item" : undefined}>{inner(token.tokens)}</li>;
+    case "checkbox":
+      return (
+        <input
+          type="checkbox"
+          checked={token.checked}
+          disabled
+          aria-label={token.checked ? "Done" : "To do"}
+        />
+      );
+    case "table":
+      return table(token, inner);
+    case "link":
+      return <OutsideLink href={decoded(token.href)}>{inner(token.tokens)}</OutsideLink>;
+    case "image":
+      // Loading it would send its address, and whatever a steered model hid there, to a stranger.
+      return (
+        <OutsideLink href={decoded(token.href)}>
+          <Image /> {token.text || "Image"}
+        </OutsideLink>
+      );
+  }
+}
+
+function table({ header, rows }: Tokens.Table, inner: Render): ReactNode {
+  const row = (cells: Tokens.TableCell[], Cell: "th" | "td") =>
+    cells.map(({ align, tokens }, index) => (
+      <Cell key={index} style={{ textAlign: align ?? undefined }}>
+        {inner(tokens)}
+      </Cell>
+    ));
   return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {text}
-      </ReactMarkdown>
+    <div className="table-scroll" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>{row(header, "th")}</tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, index) => (
+            <tr key={index}>{row(cells, "td")}</tr>
+          ))}
+        </tbody>
+      </table>
     </div>
   );
-});
+}
+
+/** Turns `&amp;` and its kin into their characters. The parser is given nothing but the reference. */
+function decoded(text: string): string {
+  return text.replace(
+    /&#?\w+;/g,
+    (reference) => new DOMParser().parseFromString(reference, "text/html").body.textContent || " ",
+  );
+}

@@ -113,12 +113,7 @@ export function ModelForm({ model, presets, onDone }: Props) {
               type="number"
               defaultValue={start.contextTokens}
             />
-            <Field
-              label="Protocol"
-              name="dialect"
-              options={DIALECTS}
-              defaultValue={start.dialect}
-            />
+            <Field label="Protocol" name="dialect" options={DIALECTS} defaultValue={start.dialect} />
             <Field
               label="Tool calling"
               name="toolMode"

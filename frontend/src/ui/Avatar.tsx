@@ -1,7 +1,3 @@
 export function Avatar({ name }: { name: string }) {
-  return (
-    <span className="avatar" aria-hidden>
-      {Array.from(name)[0]?.toUpperCase()}
-    </span>
-  );
+  return <span className="avatar" data-initial={Array.from(name)[0]?.toUpperCase()} aria-hidden />;
 }

@@ -1,24 +1,46 @@
-import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Check, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import {
+  cloneElement,
+  createContext,
+  use,
+  useState,
+  type ComponentProps,
+  type ReactElement,
+  type ReactNode,
+} from "react";
+import { toastError } from "./toasts";
+
+// Radix's menu weighs a tenth of the first load, so it is fetched when one is first opened.
+const load = () => import("@radix-ui/react-dropdown-menu");
+
+type Radix = Awaited<ReturnType<typeof load>>;
+
+const RadixContext = createContext<Radix | undefined>(undefined);
 
 interface MenuProps {
-  trigger: ReactNode;
+  trigger: ReactElement<ComponentProps<"button">>;
   align?: "start" | "center" | "end";
   children: ReactNode;
 }
 
 export function Menu({ trigger, align = "start", children }: MenuProps) {
+  const [radix, setRadix] = useState<Radix>();
+  if (!radix)
+    return cloneElement(trigger, {
+      "aria-haspopup": "menu",
+      onClick: () => void load().then(setRadix, toastError),
+    });
+
   // A modal menu locks scrolling with an inline style sheet, which a strict content security policy refuses.
   return (
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
-      <Dropdown.Portal>
-        <Dropdown.Content className="menu" align={align} sideOffset={6} collisionPadding={8}>
-          {children}
-        </Dropdown.Content>
-      </Dropdown.Portal>
-    </Dropdown.Root>
+    <radix.Root modal={false} defaultOpen>
+      <radix.Trigger asChild>{trigger}</radix.Trigger>
+      <radix.Portal>
+        <radix.Content className="menu" align={align} sideOffset={6} collisionPadding={8}>
+          <RadixContext value={radix}>{children}</RadixContext>
+        </radix.Content>
+      </radix.Portal>
+    </radix.Root>
   );
 }
 
@@ -32,16 +54,23 @@ interface ItemProps {
 }
 
 export function MenuItem({ icon: Icon, danger, checked, onSelect, children }: ItemProps) {
+  const radix = use(RadixContext);
+  if (!radix) throw new Error("A menu item needs a menu around it.");
   const choice = checked === undefined ? {} : { role: "menuitemradio", "aria-checked": checked };
+  // It acts once the menu has closed and handed the focus back, so that a dialog or an editor can then take it.
   return (
-    <Dropdown.Item className={danger ? "menu-item danger" : "menu-item"} onSelect={onSelect} {...choice}>
+    <radix.Item
+      className={danger ? "menu-item danger" : "menu-item"}
+      onSelect={() => setTimeout(onSelect)}
+      {...choice}
+    >
       {Icon && <Icon />}
       <span className="grow truncate">{children}</span>
       {checked && <Check />}
-    </Dropdown.Item>
+    </radix.Item>
   );
 }
 
 export function MenuSeparator() {
-  return <Dropdown.Separator className="menu-separator" />;
+  return <div className="menu-separator" role="separator" />;
 }

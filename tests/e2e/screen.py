@@ -1,0 +1,36 @@
+"""The web app as a person uses it."""
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+        self.board = page.get_by_role("region", name="Board")
+        self.things = page.locator(".react-flow__node")
+        self.connectors = page.locator(".react-flow__edge")
+        self.chat = page.get_by_role("log", name="Conversation")
+        self.turns = self.chat.get_by_role("article")
+        self.composer = page.get_by_role("textbox", name="Message")
+        self.dialog = page.get_by_role("dialog")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def choose(self, menu, item):
+        self.page.get_by_role("button", name=menu).click()
+        self.page.get_by_role("menu").get_by_text(item, exact=True).click()
+
+    def thing(self, text):
+        return self.things.filter(has_text=text)
+
+    def say(self, message):
+        self.composer.fill(message)
+        self.composer.press("Enter")
+
+    def drag(self, locator, right, down):
+        locator.hover()  # Waits until the camera has come to rest.
+        box = locator.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + right, y + down, steps=6)
+        self.page.mouse.up()

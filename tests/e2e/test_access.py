@@ -1,0 +1,86 @@
+"""Signing in and out, sharing, and what a viewer is shown."""
+
+from playwright.sync_api import expect
+
+from coldframe.testing import Call
+from tests.support.people import eventually, note
+
+
+def test_a_viewer_follows_the_board_and_sees_no_control_that_would_be_refused(site, board, model, open_space):
+    vera = site.person("vera")
+    board.create(note("Peas"))
+    owner = open_space(board)
+    owner.button("Share").click()
+    owner.dialog.get_by_label("User name").fill("vera")
+    owner.dialog.get_by_label("Role", exact=True).select_option("viewer")
+    owner.button("Add member").click()
+    expect(owner.dialog.get_by_label("Role of vera")).to_have_value("viewer")
+
+    screen = open_space(board.seen_by(vera))
+    expect(screen.page.get_by_text("View only")).to_be_visible()
+    board.create(note("Beans", 0, 160))
+    expect(screen.things).to_have_text(["Peas", "Beans"])
+
+    screen.thing("Peas").dblclick()
+    screen.page.keyboard.press("Delete")
+    expect(screen.board.get_by_role("textbox")).to_have_count(0)
+    for control in ("Add a note", "Delete", "Undo my last change", "Share"):
+        expect(screen.button(control)).to_have_count(0)
+
+    model.script(Call("create_shapes", shapes=[note("Weeds")]), "I may only read.")
+    screen.say("Add weeds")
+    expect(screen.chat).to_contain_text("Could not add 1 note")
+    screen.button("History").click()
+    screen.page.locator(".history-head").first.click()
+    expect(screen.page.locator(".changes")).to_contain_text("Added note “Beans”")
+    expect(screen.button("Undo")).to_have_count(0)
+    expect(screen.things).to_have_text(["Peas", "Beans"])
+
+
+def test_a_pasted_token_signs_in_and_tokens_are_made_and_revoked(site, visit):
+    screen = visit(f"{site.url}/")
+    field = screen.page.get_by_label("Or paste a token")
+    field.fill("not-a-token")
+    field.press("Enter")
+    expect(screen.page.get_by_role("alert")).to_be_visible()
+    field.fill(site.person("tom").token)
+    field.press("Enter")
+
+    screen.choose("Settings for tom", "Tokens")
+    screen.dialog.get_by_label("Name for a new token").fill("Laptop")
+    screen.button("Create token").click()
+    headers = {"Authorization": f"Bearer {screen.dialog.get_by_role('status').locator('code').inner_text()}"}
+    assert site.admin.get("/api/me", headers=headers).json()["name"] == "tom"
+    screen.button("Revoke Laptop").click()
+    eventually(lambda: site.admin.get("/api/me", headers=headers).status_code == 401)
+
+    screen.button("Close").click()
+    screen.choose("Settings for tom", "Sign out")
+    expect(field).to_be_visible()
+
+
+def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, open_space):
+    model.script("Hello yourself.")
+    screen = open_space(board)
+    screen.say("Hello")
+    expect(screen.chat).to_contain_text("Hello yourself.")
+
+    screen.choose("Chat options", "Rename")
+    expect(screen.dialog.get_by_label("Name")).to_be_focused()
+    screen.dialog.get_by_label("Name").fill("Greetings")
+    screen.button("Rename").click()
+    listed = screen.page.get_by_role("link", name="Greetings")
+    expect(listed).to_be_visible()
+
+    screen.choose("Chat options", "Clear messages")
+    screen.button("Clear").click()
+    expect(screen.turns).to_have_count(0)
+    screen.choose("Chat options", "Delete chat")
+    screen.button("Delete").click()
+    expect(listed).to_be_hidden()
+
+    screen.choose("Plans", "Delete space")
+    screen.button("Delete").click()
+    expect(screen.page.locator(f"a[href='/spaces/{board.id}']")).to_have_count(0)
+    expect(screen.composer).to_be_visible()
+    assert board.person.get(board.path).status_code == 404

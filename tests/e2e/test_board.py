@@ -1,0 +1,101 @@
+"""Editing a board by hand."""
+
+from playwright.sync_api import expect
+
+from tests.support.people import connector, eventually, note
+
+
+def kinds(board):
+    return sorted(entity["kind"] for entity in board.entities().values())
+
+
+def test_a_board_is_written_connected_and_undone_by_keyboard(board, open_space):
+    screen = open_space(board)
+    keys = screen.page.keyboard
+    for text in ("Peas", "Beans"):
+        keys.press("n")
+        screen.page.get_by_label("Edit the note").press_sequentially(text)
+        keys.press("Escape")
+    eventually(lambda: board.texts() == ["Beans", "Peas"])
+
+    keys.press("ControlOrMeta+a")
+    keys.press("c")
+    eventually(lambda: kinds(board) == ["connector", "note", "note"])
+    keys.press("ControlOrMeta+a")
+    keys.press("ControlOrMeta+d")
+    expect(screen.connectors).to_have_count(2)
+    keys.press("Delete")
+    expect(screen.things).to_have_count(2)
+
+    keys.press("ControlOrMeta+z")
+    expect(screen.things).to_have_count(4)
+    keys.press("ControlOrMeta+z")
+    expect(screen.things).to_have_count(2)
+    keys.press("ControlOrMeta+Shift+z")
+    expect(screen.things).to_have_count(4)
+
+
+def test_things_are_connected_resized_and_carried_by_their_frame_with_the_pointer(board, open_space):
+    frame = {"kind": "frame", "id": "frame", "title": "Beds", "x": -20, "y": -20, "width": 280, "height": 240}
+    board.create(note("Peas", id="peas"), note("Beans", 400, id="beans"), frame)
+    screen = open_space(board)
+
+    screen.drag(screen.thing("Peas").locator(".react-flow__handle-right"), 290, 30)
+    made = eventually(lambda: [entity for entity in board.entities().values() if "fromId" in entity])
+    assert [(entity["fromId"], entity["toId"]) for entity in made] == [("peas", "beans")]
+
+    screen.thing("Beans").click()
+    screen.drag(screen.board.locator(".react-flow__resize-control.bottom.right"), 40, 60)
+    assert eventually(lambda: board.entities()["beans"].get("height")) > 140
+
+    screen.drag(screen.board.get_by_text("Beds"), 0, 120)
+    moved = eventually(lambda: board.entities()["peas"]["y"])
+    assert board.entities()["frame"]["y"] == moved - 20
+
+
+def test_an_edit_that_meets_another_is_never_dropped_silently(board, open_space):
+    board.create(note("Peas", id="peas"))
+    screen = open_space(board)
+    editor = screen.page.get_by_label("Edit the note")
+
+    screen.thing("Peas").dblclick()
+    editor.fill("Mine")
+    board.update("peas", text="Theirs", color="4")
+    editor.press("Escape")
+    expect(screen.button("Use theirs")).to_be_visible()
+    assert (board.texts(), board.entities()["peas"]["color"]) == (["Mine"], "4")
+    screen.button("Use theirs").click()
+    eventually(lambda: board.texts() == ["Theirs"])
+
+    screen.thing("Theirs").dblclick()
+    editor.fill("Half a thought")
+    board.delete("peas")
+    screen.button("Bring it back").click()
+    eventually(lambda: board.texts() == ["Half a thought"])
+
+
+def test_history_shows_before_and_after_and_undoes_an_older_row(board, open_space):
+    board.create(note("Peas", id="peas"))
+    board.update("peas", text="Beans")
+    board.update("peas", x=50)
+    screen = open_space(board)
+    screen.button("History").click()
+    row = screen.page.locator(".history-row").nth(1)
+
+    row.get_by_role("button").click()
+    expect(row).to_contain_text("text Peas → Beans")
+    expect(row).to_contain_text("Restore the text")
+    screen.button("Undo").click()
+    expect(screen.things).to_have_text(["Peas"])
+    assert board.entities()["peas"]["x"] == 50
+
+
+def test_a_board_of_2000_entities_draws_only_what_is_in_view(board, open_space):
+    notes = [note(f"Note {n}", n % 40 * 280, n // 40 * 200, id=f"n{n}") for n in range(1500)]
+    board.create(*notes, *(connector(f"n{n}", f"n{n + 1}") for n in range(500)))
+    screen = open_space(board)
+    expect(screen.things).to_have_count(1500)
+
+    screen.page.get_by_title("Actual size").click()
+    expect(screen.button("100%")).to_be_visible()
+    assert 0 < screen.things.filter(has_text="Note").count() < 50

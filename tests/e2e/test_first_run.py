@@ -1,0 +1,76 @@
+"""From the printed link to an undone turn, on a server that has never run."""
+
+from playwright.sync_api import expect
+
+from coldframe.testing import Call, Gate, Step
+from tests.support.people import connector, note
+
+PLAN = [
+    note("Pick a date", 0, 0, id="date"),
+    note("Book the hall", 320, 0, id="hall"),
+    note("Send invitations", 640, 0, id="invite"),
+    connector("date", "hall"),
+    connector("hall", "invite"),
+]
+
+
+def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes_the_rest(
+    fresh_site, model, visit
+):
+    screen = visit(fresh_site.link)
+    screen.button("Connect a model").click()
+    assert "signin" not in screen.page.url
+
+    model.key = "the-right-key"
+    model.script("Hello")
+    screen.button("Other").click()
+    screen.dialog.get_by_label("Base URL").fill(model.url)
+    screen.dialog.get_by_label("Model", exact=True).fill("scripted")
+    screen.dialog.get_by_label("API key").fill("the-wrong-key")
+    screen.button("Test").click()
+    expect(screen.dialog.get_by_role("alert")).to_contain_text("key")
+    screen.dialog.get_by_label("API key").fill(model.key)
+    screen.button("Test").click()
+    expect(screen.dialog.get_by_role("status")).to_be_visible()
+    screen.button("Connect").click()
+    expect(screen.dialog).to_be_hidden()
+
+    mid_answer = Gate()
+    model.script(
+        Call("create_shapes", shapes=PLAN), Step("The plan has three steps, ", mid_answer, "in order.")
+    )
+    screen.say("Plan a party")
+    expect(screen.chat).to_contain_text("The plan has three steps,")
+    expect(screen.things).to_have_count(3)
+    expect(screen.connectors).to_have_count(2)
+    expect(screen.button("Stop")).to_be_visible()
+    mid_answer.open()
+    expect(screen.chat).to_contain_text("The plan has three steps, in order.")
+
+    screen.drag(screen.thing("Book the hall"), 0, 160)
+    screen.button("Undo").hover()
+    expect(screen.page.get_by_role("tooltip")).to_contain_text("Keep the note “Book the hall”")
+    expect(screen.board.locator(".thing[data-highlighted]")).to_have_count(3)
+    screen.button("Undo").click()
+    expect(screen.things).to_have_text(["Book the hall"])
+    expect(screen.connectors).to_have_count(0)
+    expect(screen.chat).to_contain_text("Kept the note “Book the hall”")
+
+    screen.page.reload()
+    expect(screen.things).to_have_text(["Book the hall"])
+    screen.button("Redo").click()
+    expect(screen.things).to_have_count(3)
+    expect(screen.connectors).to_have_count(2)
+
+
+def test_with_no_model_the_tour_draws_a_plan_says_that_it_is_scripted_and_ends_in_undo(fresh_site, visit):
+    screen = visit(fresh_site.link)
+    screen.button("Take the tour").click()
+    expect(screen.chat).to_contain_text("Scripted tour, not a model")
+    expect(screen.button("Undo")).to_contain_class("invite")
+    expect(screen.things).to_have_count(7)
+    for thing in screen.things.all():
+        expect(thing).to_be_in_viewport(ratio=0.99)
+
+    screen.button("Undo").click()
+    expect(screen.things).to_have_count(0)
