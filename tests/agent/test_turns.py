@@ -1,4 +1,8 @@
-from coldframe.testing import Call, Gate, Step
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from coldframe import logs
+from coldframe.testing import Call, Frames, Gate, Step
 from tests.support.people import connector, note
 
 
@@ -20,4 +24,98 @@ def test_a_turn_draws_while_it_streams_and_undoes_as_one(storage, model, ann, bo
     assert (result["reply"], result["steps"], result["truncated"]) == ("Here is the plan.", 3, False)
     assert [found["id"] for found in board.change_sets()] == [result["changeSetId"]]
     assert ann.undo(result["changeSetId"])["conflicts"] == []
+    assert board.entities() == {}
+
+
+def test_a_turn_is_labelled_with_the_words_that_asked_for_it(model, board, chat):
+    model.script(Call("create_shapes", shapes=[note()]), "Done.")
+    family = "👨‍👩‍👧"
+
+    turn = chat.ask("  Plan\n\tthe " + "x" * 108 + family + " and more")
+
+    [change_set] = board.change_sets()
+    assert change_set["summary"] == "Plan the " + "x" * 108
+    assert (change_set["source"], change_set["runId"]) == ("turn", turn.events[0]["runId"])
+
+
+def test_the_run_id_is_in_the_turns_log_lines(caplog, model, chat):
+    caplog.set_level("INFO", "coldframe")
+    caplog.handler.addFilter(logs.stamp)
+    model.script(Call("describe_canvas"), "Empty.")
+
+    run_id = chat.ask().events[0]["runId"]
+
+    lines = [record.getMessage() for record in caplog.records if record.run_id == run_id]
+    assert any("started" in line for line in lines)
+    assert any("describe_canvas" in line for line in lines)
+
+
+def test_a_turn_that_changes_nothing_writes_no_change_set(model, board, chat):
+    id = board.create(note("same"))["ids"][0]
+    model.script(Call("update_shapes", updates=[{"id": id, "set": {"text": "same"}}]), "It says so already.")
+
+    assert chat.ask().result["changeSetId"] is None
+    assert [found["source"] for found in board.change_sets()] == ["edit"]
+
+
+def test_the_model_is_told_the_date_the_zone_the_speaker_and_the_members(server, model, board, chat):
+    board.share(server.person("bo"), "viewer")
+    model.script("Hi.")
+
+    chat.ask("Hello", timeZone="Pacific/Kiritimati", selectedIds=["n1"])
+
+    system, asked = (message["content"] for message in model.requests[0]["messages"])
+    sent = datetime.fromisoformat(chat.messages()[0]["createdAt"]).astimezone(ZoneInfo("Pacific/Kiritimati"))
+    assert '"ann" (owner), "bo" (viewer)' in system
+    assert 'speaking with "ann"' in system
+    assert asked.startswith("Hello")
+    assert f"{sent:%Y-%m-%d at %H:%M}, time zone Pacific/Kiritimati" in asked
+    assert 'Selected on the canvas: ["n1"]' in asked
+
+
+def test_a_step_can_make_many_calls(model, board, chat):
+    model.script(Step(*(Call("create_shapes", shapes=[note(str(n))]) for n in range(25))), "Done.")
+
+    assert not chat.ask().result["truncated"]
+    assert len(board.entities()) == 25
+    assert len(board.change_sets()) == 1
+
+
+def test_a_turn_with_no_text_says_what_it_changed(model, chat):
+    model.script(Call("create_shapes", shapes=[note(), note()]), Step())
+
+    turn = chat.ask()
+
+    assert turn.text == turn.result["reply"] == chat.messages()[-1]["content"] == "I added 2 notes."
+
+
+def test_a_turn_with_no_text_and_no_change_says_so(model, chat):
+    model.script(Step())
+
+    assert chat.ask().text == "The model gave no answer. Nothing was changed."
+
+
+def test_headers_go_out_at_once_and_a_quiet_stream_sends_comments(serve, model):
+    chat = serve(keep_alive_seconds=0.1).person("ann").new_space().new_session()
+    gate = Gate()
+    model.script(Frames([gate]))
+
+    with chat.asking() as turn:
+        turn.until(lambda stream: stream.comments >= 2)
+
+    assert [event["type"] for event in turn.events] == ["RUN_STARTED"]
+    chat.cancel()
+
+
+def test_the_tour_runs_through_the_real_tools_with_no_model_and_undoes(serve):
+    ann = serve(model=None, model_url=None).person("ann")
+    board = ann.new_space()
+    chat = board.new_session()
+
+    turn = chat.ask("Show me around", modelId="tour")
+
+    assert {entity["kind"] for entity in board.entities().values()} >= {"note", "connector"}
+    assert "Undo" in turn.result["reply"]
+    assert chat.messages("user")[0]["turn"]["scripted"]
+    ann.undo(turn.result["changeSetId"])
     assert board.entities() == {}

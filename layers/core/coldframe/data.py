@@ -21,7 +21,6 @@ class Data(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         allow_inf_nan=False,
-        use_attribute_docstrings=True,
     )
 
     def to_json(self) -> str:
@@ -34,7 +33,8 @@ class Data(BaseModel):
 class Input(Data):
     """Data that a person or a model wrote. An unknown field is more likely a typo than news, and is refused."""
 
-    model_config = ConfigDict(extra="forbid")
+    # A field's docstring goes into a tool's schema. Reading it parses the source, so `Data` does without.
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
 class Page(Data, Generic[T]):
