@@ -53,6 +53,22 @@ def test_things_are_connected_resized_and_carried_by_their_frame_with_the_pointe
     assert board.entities()["frame"]["y"] == moved - 20
 
 
+def test_a_shape_from_the_menu_is_ready_to_write_in_and_a_task_comes_from_its_form(board, open_space):
+    screen = open_space(board)
+    screen.choose("Add something else", "Ellipse")
+    expect(screen.page.get_by_label("Edit the shape")).to_be_focused()
+    screen.page.keyboard.type("Pond", delay=20)
+
+    screen.button("Add a task").click()
+    screen.dialog.get_by_label("Title").fill("Dig")
+    screen.dialog.get_by_label("Due").fill("2030-03-01")
+    screen.button("Add").click()
+    screen.button("To do. Mark as doing").click()
+    task = eventually(lambda: [each for each in board.entities().values() if each.get("status") == "doing"])
+    assert (task[0]["title"], task[0]["due"]) == ("Dig", "2030-03-01")
+    assert "Pond" in [entity.get("text") for entity in board.entities().values()]
+
+
 def test_an_edit_that_meets_another_is_never_dropped_silently(board, open_space):
     board.create(note("Peas", id="peas"))
     screen = open_space(board)

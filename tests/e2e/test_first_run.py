@@ -14,9 +14,7 @@ PLAN = [
 ]
 
 
-def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes_the_rest(
-    fresh_site, model, visit
-):
+def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes_the_rest(fresh_site, model, visit):
     screen = visit(fresh_site.link)
     screen.button("Connect a model").click()
     assert "signin" not in screen.page.url
@@ -36,9 +34,7 @@ def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes
     expect(screen.dialog).to_be_hidden()
 
     mid_answer = Gate()
-    model.script(
-        Call("create_shapes", shapes=PLAN), Step("The plan has three steps, ", mid_answer, "in order.")
-    )
+    model.script(Call("create_shapes", shapes=PLAN), Step("The plan has three steps, ", mid_answer, "in order."))
     screen.say("Plan a party")
     expect(screen.chat).to_contain_text("The plan has three steps,")
     expect(screen.things).to_have_count(3)

@@ -21,9 +21,7 @@ EVERY_KIND = [
     {"kind": "link", "url": "https://outside.invalid", "x": 0, "y": 300},
     connector("goal", "task", label="first"),
 ]
-ANSWER = (
-    "Done.\n\n| Crop | Week |\n|---|---|\n| Peas | 9 |\n\n- [x] Dig\n\n```python\nsow('peas')  # early\n```"
-)
+ANSWER = "Done.\n\n| Crop | Week |\n|---|---|\n| Peas | 9 |\n\n- [x] Dig\n\n```python\nsow('peas')  # early\n```"
 
 
 def faults_on(page):
@@ -46,9 +44,7 @@ def faults_on(page):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_no_screen_has_a_serious_accessibility_fault_or_overflows(board, model, open_space, scheme, width):
     model.script(Step(Think("Hmm."), Call("create_shapes", shapes=EVERY_KIND)), ANSWER)
-    screen = open_space(
-        board, color_scheme=scheme, viewport={"width": width, "height": 844}, reduced_motion="reduce"
-    )
+    screen = open_space(board, color_scheme=scheme, viewport={"width": width, "height": 844}, reduced_motion="reduce")
     screen.say("Plan the spring")
     expect(screen.chat.locator(".hljs-comment")).to_have_text("# early")
     expect(screen.button("Undo")).to_be_visible()

@@ -571,10 +571,7 @@ export interface components {
             id: string;
             /** Summary */
             summary: string;
-            /**
-             * Changed
-             * @description In words: "Added 3 notes and 2 connectors".
-             */
+            /** Changed */
             changed: string;
             /**
              * Source
@@ -591,20 +588,14 @@ export interface components {
             createdAt: string;
             /** Undone */
             undone: boolean;
-            /**
-             * Toggleid
-             * @description The change set to undo in order to undo this one or, if it is undone, to redo it.
-             */
+            /** Toggleid */
             toggleId: string;
         };
         /** Changes */
         Changes: {
             /** Seq */
             seq: number;
-            /**
-             * Entities
-             * @description Each entity that changed, as it was at `seq`; null if it is gone.
-             */
+            /** Entities */
             entities: {
                 [key: string]: {
                     [key: string]: unknown;
@@ -654,22 +645,13 @@ export interface components {
         };
         /** Edited */
         Edited: {
-            /**
-             * Changesetid
-             * @description Null if the ops changed nothing.
-             */
+            /** Changesetid */
             changeSetId: string | null;
-            /**
-             * Ids
-             * @description The entity of each op, in order.
-             */
+            /** Ids */
             ids: string[];
             /** Seq */
             seq: number;
-            /**
-             * Entities
-             * @description Each entity that changed, as it now is; null if it is gone.
-             */
+            /** Entities */
             entities: {
                 [key: string]: {
                     [key: string]: unknown;
@@ -699,10 +681,7 @@ export interface components {
             createdAt: string;
             /** Expiresat */
             expiresAt?: string | null;
-            /**
-             * Token
-             * @description Shown this once.
-             */
+            /** Token */
             token: string;
         };
         /** Member */
@@ -743,7 +722,6 @@ export interface components {
              * Format: date-time
              */
             createdAt: string;
-            /** @description On a user's message: how its turn stands. */
             turn?: components["schemas"]["TurnState"] | null;
             /** Reasoning */
             reasoning?: string | null;
@@ -751,7 +729,6 @@ export interface components {
             toolCalls?: components["schemas"]["CallShown"][] | null;
             /**
              * Interrupted
-             * @description The turn was stopped, or failed, before this answer was whole.
              * @default false
              */
             interrupted?: boolean;
@@ -886,10 +863,7 @@ export interface components {
         };
         /** Outcome */
         Outcome: {
-            /**
-             * Changesetid
-             * @description The undo's own. Undo that to redo.
-             */
+            /** Changesetid */
             changeSetId: string;
             /** Conflicts */
             conflicts: components["schemas"]["UndoConflict"][];
@@ -898,60 +872,42 @@ export interface components {
         Page_ChangeSetShown_: {
             /** Items */
             items: components["schemas"]["ChangeSetShown"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Page[Change] */
         Page_Change_: {
             /** Items */
             items: components["schemas"]["Change"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Page[Message] */
         Page_Message_: {
             /** Items */
             items: components["schemas"]["Message"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Page[SessionShown] */
         Page_SessionShown_: {
             /** Items */
             items: components["schemas"]["SessionShown"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Page[SpaceShown] */
         Page_SpaceShown_: {
             /** Items */
             items: components["schemas"]["SpaceShown"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Page[Token] */
         Page_Token_: {
             /** Items */
             items: components["schemas"]["Token"][];
-            /**
-             * Next
-             * @description Pass this as `cursor` for the next page.
-             */
+            /** Next */
             next?: string | null;
         };
         /** Preset */
@@ -978,20 +934,11 @@ export interface components {
         };
         /** Preview */
         Preview: {
-            /**
-             * Returns
-             * @description Deleted things that come back.
-             */
+            /** Returns */
             returns: components["schemas"]["Affected"][];
-            /**
-             * Goes
-             * @description Created things that are removed.
-             */
+            /** Goes */
             goes: components["schemas"]["Affected"][];
-            /**
-             * Reverts
-             * @description Things some of whose fields go back.
-             */
+            /** Reverts */
             reverts: components["schemas"]["Affected"][];
             /** Conflicts */
             conflicts: components["schemas"]["UndoConflict"][];
@@ -1086,10 +1033,7 @@ export interface components {
             updatedAt: string;
             /** Running */
             running: boolean;
-            /**
-             * Seq
-             * @description Rises whenever the session has news.
-             */
+            /** Seq */
             seq: number;
         };
         /** SpaceContent */
@@ -1207,10 +1151,7 @@ export interface components {
             kind: string;
             /** Label */
             label: string;
-            /**
-             * Field
-             * @description Null when it is the whole entity.
-             */
+            /** Field */
             field: string | null;
             /** Reason */
             reason: string;

@@ -4,7 +4,11 @@ import { forgetToken, keepToken, useToken } from "./token";
 
 export async function signIn(token: string) {
   const lasting = await data(api.POST("/api/sign-in", { headers: { Authorization: `Bearer ${token}` } }));
+  const earlier = useToken.getState().token;
   keepToken(lasting.token);
+  // The server opens a new link at every start, and each would otherwise leave a live token behind.
+  if (earlier)
+    api.POST("/api/sign-out", { headers: { Authorization: `Bearer ${earlier}` } }).catch(() => undefined);
 }
 
 export async function signOut() {

@@ -4,7 +4,7 @@ import { facingSides, freeSpot, overlaps } from "./geometry";
 const at = (x: number, y: number) => ({ x, y, width: 220, height: 140 });
 
 test("a connector joins the sides that face each other", () => {
-  expect(facingSides(at(0, 0), at(300, 400))).toEqual(["right", "left"]);
+  expect(facingSides(at(0, 0), at(340, 400))).toEqual(["right", "left"]);
   expect(facingSides(at(300, 0), at(0, 0))).toEqual(["left", "right"]);
   expect(facingSides(at(0, 300), at(40, 0))).toEqual(["top", "bottom"]);
 });

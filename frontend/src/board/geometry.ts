@@ -31,7 +31,7 @@ export function facingSides(from: Rect, to: Rect): [Side, Side] {
   const gapAcross = Math.abs(b.x - a.x) - (from.width + to.width) / 2;
   const gapDown = Math.abs(b.y - a.y) - (from.height + to.height) / 2;
   // Diagrams read across, so a branch keeps to the sides wherever it has room to turn.
-  if (gapAcross >= Math.min(gapDown, 60)) return b.x >= a.x ? ["right", "left"] : ["left", "right"];
+  if (gapAcross >= Math.min(gapDown, 100)) return b.x >= a.x ? ["right", "left"] : ["left", "right"];
   return b.y >= a.y ? ["bottom", "top"] : ["top", "bottom"];
 }
 

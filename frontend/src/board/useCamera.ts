@@ -4,8 +4,11 @@ import { useSpace } from "../spaces/context";
 import { contains, overlaps } from "./geometry";
 import { isConnector, rectOf } from "./things";
 
+/** The share of the height, at the top and at the bottom, that floating bars may cover. */
+const BARS = 0.12;
+
 /** Leaves room for the bars that float over the board. */
-export const FIT = { maxZoom: 1, padding: { x: "5%", y: "14%" } } as const;
+export const FIT = { maxZoom: 1, padding: { x: "5%", y: "13%" } } as const;
 
 export const glide = () => ({ duration: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 250 });
 
@@ -36,7 +39,8 @@ export function useCamera() {
     const reveal = (ids: string[]) => {
       const [wanted, shown] = [new Set(ids), view()];
       const nodes = things().filter((thing) => wanted.has(thing.id));
-      if (nodes.every((thing) => contains(shown, rectOf(thing)))) return;
+      const clear = { ...shown, y: shown.y + shown.height * BARS, height: shown.height * (1 - 2 * BARS) };
+      if (nodes.every((thing) => contains(clear, rectOf(thing)))) return;
       void flow.fitView({ ...FIT, ...glide(), interpolate: "linear", nodes });
     };
 

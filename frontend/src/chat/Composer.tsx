@@ -2,7 +2,7 @@ import { ArrowUp, MousePointer2, Square } from "lucide-react";
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
-import { isComposing } from "../ui/keys";
+import { isComposing, useChords } from "../ui/keys";
 
 interface Props {
   sending: boolean;
@@ -20,6 +20,9 @@ export function Composer({ sending, onSend, onStop, children }: Props) {
   const draftKey = `coldframe.draft.${space.id}`;
   const [text, setText] = useState(() => sessionStorage.getItem(draftKey) ?? "");
   useEffect(() => sessionStorage.setItem(draftKey, text), [draftKey, text]);
+
+  // Tab would have to pass every thing on the canvas to get here.
+  useChords({ "/": () => field.current?.focus() });
 
   const submit = () => {
     if (!text.trim() || sending) return;
@@ -45,6 +48,7 @@ export function Composer({ sending, onSend, onStop, children }: Props) {
       <textarea
         ref={field}
         aria-label="Message"
+        aria-keyshortcuts="/"
         placeholder={placeholder}
         rows={2}
         value={text}

@@ -15,8 +15,8 @@ function shown(entity: Fields, field: string): string {
 
 /** Each field before and after. Fields that people know as one, such as x and y, share a line. */
 function Difference({ before, after }: { before: Fields; after: Fields }) {
-  const fields = changedFields(before, after);
-  return [...new Set(fields.map(fieldWord))].map((word) => {
+  const fields = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  return [...new Set(changedFields(before, after).map(fieldWord))].map((word) => {
     const values = (entity: Fields) =>
       fields
         .filter((field) => fieldWord(field) === word)

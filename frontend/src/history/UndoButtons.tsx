@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { Redo2, Undo2 } from "lucide-react";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useRef } from "react";
 import { queryClient } from "../api/queries";
 import type { ChangeSet } from "../api/types";
 import { useMe } from "../auth/account";
 import { useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
-import { chord, isTyping, MOD } from "../ui/keys";
+import { MOD, useChords } from "../ui/keys";
 import { toast } from "../ui/toasts";
 import { changeSetQuery, historyPage } from "./queries";
 import { toggle } from "./useToggle";
@@ -59,18 +59,7 @@ export function UndoButtons() {
     onSuccess: (words) => toast(words),
   });
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const direction = ({ "mod+z": "undo", "mod+shift+z": "redo", "mod+y": "redo" } as const)[chord(event)];
-    if (!direction || isTyping(event) || event.repeat) return;
-    event.preventDefault();
-    step(direction);
-  });
-
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event);
-    document.addEventListener("keydown", listener);
-    return () => document.removeEventListener("keydown", listener);
-  }, []);
+  useChords({ "mod+z": () => step("undo"), "mod+shift+z": () => step("redo"), "mod+y": () => step("redo") });
 
   return (
     <>

@@ -31,7 +31,7 @@ export function SessionList({ spaceId, sessionId }: { spaceId: string; sessionId
           <span className="truncate">{titleOf(session)}</span>
         </Link>
       ))}
-      {sessions.data?.length === 0 && <p className="hint list-hint">None yet. Only you see yours.</p>}
+      {sessions.data?.length === 0 && <p className="hint list-hint">None yet. Chats are private.</p>}
       <MoreButton pages={sessions} />
     </>
   );

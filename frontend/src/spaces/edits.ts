@@ -84,5 +84,6 @@ export function rebase(entities: Entities, intents: Intent[]): { ops: Op[]; clas
 
 /** An entity that the server has not seen yet. It brings its own id, so that it can be selected at once. */
 export function draft(fields: Fields & { kind: string }): Entity {
-  return { ...fields, id: crypto.randomUUID().replaceAll("-", ""), version: 0 };
+  // Short, because models read and write these ids by the hundred.
+  return { ...fields, id: crypto.randomUUID().slice(-12), version: 0 };
 }

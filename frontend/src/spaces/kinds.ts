@@ -14,8 +14,8 @@ const board: SpaceKind = {
   Canvas: Board,
   suggestions: {
     empty: [
-      "Plan a product launch as a flow of connected notes",
-      "Make a to-do list for moving house, with due dates",
+      "Plan a product launch as a flow chart",
+      "List the tasks for moving house",
       "Map the pros and cons of a four-day week",
     ],
     filled: ["Summarise this board", "Which tasks are still open?", "What changed here lately?"],

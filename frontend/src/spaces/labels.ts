@@ -27,14 +27,15 @@ export function fieldWords(fields: string[]): string {
   return listOf([...new Set(fields.map(fieldWord))]);
 }
 
-/** The first line of whatever an entity of any kind says, without Markdown's marks. */
+/** The first line of whatever an entity of any kind says. */
 export function labelOf(entity: Fields): string {
   const texts = ["title", "name", "text", "label", "alt", "url"].map((field) => entity[field]);
   const text = texts.find((value): value is string => typeof value === "string" && value.trim() !== "") ?? "";
-  return clipped((text.trim().split("\n", 1)[0] ?? "").replace(/^[#>\s]+|[*`]/g, ""), 60);
+  return clipped(text.trim().split("\n", 1)[0] ?? "", 60);
 }
 
-/** As in: note “Sow peas”. */
+/** As in: note “Sow peas”, without Markdown's marks. */
 export function mention(kind: string, label?: string | null): string {
-  return label && label !== kind ? `${kind} “${label}”` : kind;
+  const plain = label?.replace(/^[#>\s]+|\*\*|`/g, "");
+  return plain ? `${kind} “${plain}”` : kind;
 }

@@ -3,6 +3,7 @@ import {
   cloneElement,
   createContext,
   use,
+  useRef,
   useState,
   type ComponentProps,
   type ReactElement,
@@ -15,7 +16,9 @@ const load = () => import("@radix-ui/react-dropdown-menu");
 
 type Radix = Awaited<ReturnType<typeof load>>;
 
-const RadixContext = createContext<Radix | undefined>(undefined);
+const MenuContext = createContext<{ radix: Radix; choose: (action: () => void) => void } | undefined>(
+  undefined,
+);
 
 interface MenuProps {
   trigger: ReactElement<ComponentProps<"button">>;
@@ -25,19 +28,35 @@ interface MenuProps {
 
 export function Menu({ trigger, align = "start", children }: MenuProps) {
   const [radix, setRadix] = useState<Radix>();
+  const chosen = useRef<() => void>(undefined);
   if (!radix)
     return cloneElement(trigger, {
       "aria-haspopup": "menu",
       onClick: () => void load().then(setRadix, toastError),
     });
 
+  const choose = (action: () => void) => {
+    chosen.current = action;
+  };
+  // The choice waits until the focus is back on the trigger, so that a dialog or an editor can then take it.
+  const act = () => {
+    if (chosen.current) queueMicrotask(chosen.current);
+    chosen.current = undefined;
+  };
+
   // A modal menu locks scrolling with an inline style sheet, which a strict content security policy refuses.
   return (
     <radix.Root modal={false} defaultOpen>
       <radix.Trigger asChild>{trigger}</radix.Trigger>
       <radix.Portal>
-        <radix.Content className="menu" align={align} sideOffset={6} collisionPadding={8}>
-          <RadixContext value={radix}>{children}</RadixContext>
+        <radix.Content
+          className="menu"
+          align={align}
+          sideOffset={6}
+          collisionPadding={8}
+          onCloseAutoFocus={act}
+        >
+          <MenuContext value={{ radix, choose }}>{children}</MenuContext>
         </radix.Content>
       </radix.Portal>
     </radix.Root>
@@ -54,14 +73,14 @@ interface ItemProps {
 }
 
 export function MenuItem({ icon: Icon, danger, checked, onSelect, children }: ItemProps) {
-  const radix = use(RadixContext);
-  if (!radix) throw new Error("A menu item needs a menu around it.");
+  const menu = use(MenuContext);
+  if (!menu) throw new Error("A menu item needs a menu around it.");
+  const { radix, choose } = menu;
   const choice = checked === undefined ? {} : { role: "menuitemradio", "aria-checked": checked };
-  // It acts once the menu has closed and handed the focus back, so that a dialog or an editor can then take it.
   return (
     <radix.Item
       className={danger ? "menu-item danger" : "menu-item"}
-      onSelect={() => setTimeout(onSelect)}
+      onSelect={() => choose(onSelect)}
       {...choice}
     >
       {Icon && <Icon />}

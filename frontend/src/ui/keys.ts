@@ -1,3 +1,5 @@
+import { useEffect, useEffectEvent } from "react";
+
 export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
 
 /** Safari sends the Enter that confirms a composition after `compositionend`; only its key code tells. */
@@ -17,4 +19,19 @@ export function isTyping(event: Event): boolean {
 export function chord(event: KeyboardEvent): string {
   const held = [(event.ctrlKey || event.metaKey) && "mod", event.altKey && "alt", event.shiftKey && "shift"];
   return [...held.filter(Boolean), event.key.toLowerCase()].join("+");
+}
+
+/** Runs the action for a chord that is pressed anywhere but in a field. */
+export function useChords(actions: Partial<Record<string, () => void>>) {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const action = actions[chord(event)];
+    if (!action || isTyping(event) || event.repeat) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, []);
 }
