@@ -1,21 +1,27 @@
 """Which sessions there are. They are filed under their owner, so nobody else's id finds one."""
 
+import hashlib
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache, partial
+from typing import TypeVar
 
 from pydantic import Field
 
 from coldframe.accounts import User
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.data import Data, Page, now
-from coldframe.errors import NotFound
+from coldframe.errors import Conflict, NotFound
 from coldframe.ids import new_id_in, space_of
 from coldframe.sessions.transcript import Transcript
-from coldframe.spaces import Spaces
+from coldframe.spaces import Space, Spaces
 from coldframe.storage import Storage, Table
 
 _WARM_SESSIONS = 512
+_SESSION_ID = re.compile(r"[0-9a-f]{21}-[0-9a-f]{21}")
+_THREADS_BOARD = "AG-UI"
 _MISSING = "This session was not found, or you have no access to it."
 
 
@@ -35,6 +41,13 @@ class Session(Data):
     def address(self) -> str:
         """All that it takes to find the session again: the subject of its due work."""
         return address_of(self.user_id, self.id)
+
+
+class _Alias(Data):
+    id: str
+
+
+_Aliased = TypeVar("_Aliased", Session, Space)
 
 
 def address_of(user_id: str, session_id: str) -> str:
@@ -59,6 +72,22 @@ class Sessions:
     def get(self, user: User, session_id: str) -> Session:
         session = _existing(self.find(address_of(user.id, session_id)))
         self._spaces.directory.get(user, session.space_id)
+        return session
+
+    def of_thread(self, user: User, thread: str, space_id: str | None) -> Session:
+        """The session that a client means: by our id, or by a name that it made up, which is the user's alone."""
+        if _SESSION_ID.fullmatch(thread):
+            session = self.get(user, thread)
+        else:
+            session = self._aliased(
+                user,
+                hashlib.sha256(thread.encode()).hexdigest(),
+                get=partial(self.get, user),
+                make=lambda: self.create(user, space_id or self._threads_board(user).id),
+                discard=self._remove,
+            )
+        if space_id and space_id != session.space_id:
+            raise Conflict("This thread belongs to another space. Start a new thread to work in this one.")
         return session
 
     def find(self, address: str) -> Session | None:
@@ -100,6 +129,36 @@ class Sessions:
     def purge_space(self, space_id: str) -> None:
         for session in self._table(space_id).list():
             self._remove(session)
+
+    def _threads_board(self, user: User) -> Space:
+        return self._aliased(
+            user,
+            "board",
+            get=partial(self._spaces.directory.get, user),
+            make=lambda: self._spaces.create(user, _THREADS_BOARD, "board", {}),
+            discard=lambda space: self._spaces.delete(user, space.id),
+        )
+
+    def _aliased(
+        self,
+        user: User,
+        key: str,
+        *,
+        get: Callable[[str], _Aliased],
+        make: Callable[[], _Aliased],
+        discard: Callable[[_Aliased], None],
+    ) -> _Aliased:
+        """What `key` stands for, made anew if that is gone. Of two that are made at once, both callers get the same."""
+        aliases = Table(self._storage.records, f"threads/{user.id}", _Alias)
+        if known := aliases.get(key):
+            with suppress(NotFound):
+                return get(known.id)
+        made = make()
+        kept = aliases.update(key, lambda found: found if found and found != known else _Alias(id=made.id))
+        if kept.id == made.id:
+            return made
+        discard(made)
+        return get(kept.id)
 
     def _remove(self, session: Session) -> None:
         self.transcript(session.id).purge()

@@ -7,9 +7,9 @@ from fastapi.responses import StreamingResponse
 
 from coldframe.agent import Question
 from coldframe.sessions.follower import Follower
-from coldframe.web import ndjson
+from coldframe.web import agui, ndjson
 from coldframe.web.bodies import new_router
-from coldframe.web.callers import OwnSession, TheApp
+from coldframe.web.callers import Caller, OwnSession, TheApp
 from coldframe.web.routes.models import require_model
 from coldframe.web.streams import SSE, respond
 
@@ -32,6 +32,16 @@ def ask(
     follower = app.turns.ask(session, question, key=idempotency_key, client_markers=lines)
     encoding = ndjson.encoding(app.settings.max_steps) if lines else SSE
     return respond(follower, encoding, app.settings.keep_alive_seconds)
+
+
+@router.post("/agui", response_class=StreamingResponse, responses=EVENTS)
+def run_agent(app: TheApp, user: Caller, run: agui.RunAgentInput) -> StreamingResponse:
+    """One turn, for a stock AG-UI client. A repeated `runId` follows or replays the first run."""
+    question = run.question()
+    require_model(app, question.model_id)
+    session = app.sessions.of_thread(user, run.thread_id, run.props.space_id)
+    follower = app.turns.ask(session, question, key=run.run_id)
+    return respond(follower, agui.encoding(run), app.settings.keep_alive_seconds)
 
 
 @router.get("/sessions/{id}/events", response_class=StreamingResponse, responses=EVENTS)
