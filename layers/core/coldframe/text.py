@@ -1,9 +1,12 @@
 """Making text shorter without making it wrong."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import regex
+
+T = TypeVar("T")
 
 LABEL_LENGTH = 120
 
@@ -35,6 +38,17 @@ def clip_json(text: str, length: int) -> str:
         if len(clipped) <= length or not start:
             return clipped
         start = start[: len(start) * length // len(clipped) - 1]
+
+
+def fitting(items: Iterable[T], length: int) -> list[T]:
+    """As many of the first items as fit in `length` characters of JSON, and at least one."""
+    page: list[T] = []
+    for item in items:
+        length -= len(to_json(item))
+        if page and length < 0:
+            break
+        page.append(item)
+    return page
 
 
 def to_json(value: object) -> str:

@@ -22,6 +22,9 @@ class User(Data):
     name: str
     admin: bool = False
 
+    def is_named(self, name: str) -> bool:
+        return _key(name) == _key(self.name)
+
 
 class _Account(Data):
     user: User
@@ -42,8 +45,11 @@ class Accounts:
     def ensure(self, name: str, *, admin: bool = False) -> User:
         """The user of this name, created if new. The first user of all is an administrator."""
         name = name.strip()
-        if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable() and "/" not in name):
-            raise Invalid(f"A user's name is 1 to {MAX_NAME_LENGTH} printable characters, with no slash.")
+        if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable() and "/" not in name and name.strip(".")):
+            # A name has to fit in a URL's path, where slashes and lone dots mean something else.
+            raise Invalid(
+                f"A user's name is 1 to {MAX_NAME_LENGTH} printable characters, with no slash, and not only dots."
+            )
         mine = self._names.update(_key(name), lambda found: found or _Pointer(user_id=new_id()))
         first = self._firsts.update("first", lambda found: found or mine)
 

@@ -67,6 +67,7 @@ class ChangeSets:
 
     def page(self, cursor: str | None, limit: int) -> Page[ChangeSet]:
         """Newest first."""
+        cursor = cursor or None
         stored = {found.id: found for found in self._table.list(after=cursor, limit=limit + 1, reverse=True)}
         recent = (key for key in self._recent if cursor is None or key < cursor)
         ids = sorted({*stored, *recent}, reverse=True)

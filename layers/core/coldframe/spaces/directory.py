@@ -31,6 +31,8 @@ class Space(Data):
     kind: str
     settings: Json = Field(default_factory=dict)
     members: dict[str, Member]
+    former_members: list[str] = Field(default_factory=list)
+    """Their hints stay until the purge: deleting one sooner could race with adding them again."""
     created_at: datetime = Field(default_factory=now)
     deleted: bool = False
     indexed_through: int = 0
@@ -101,7 +103,12 @@ class Directory:
     def remove_member(self, user: User, space_id: str, person: User) -> None:
         """An owner removes anyone; anyone may leave."""
         needed: Role = "viewer" if person.id == user.id else "owner"
-        self.change(user, space_id, needed, lambda space: space.members.pop(person.id, None))
+
+        def remove(space: Space) -> None:
+            if space.members.pop(person.id, None) and person.id not in space.former_members:
+                space.former_members.append(person.id)
+
+        self.change(user, space_id, needed, remove)
 
     def mark_indexed(self, space_id: str, seq: int) -> None:
         def apply(space: Space | None) -> Space:
@@ -113,7 +120,7 @@ class Directory:
         self._table(space_id).update("space", apply)
 
     def purge(self, space: Space) -> None:
-        for user_id in space.members:
+        for user_id in {*space.members, *space.former_members}:
             self._memberships(user_id).delete(space.id)
         self._table(space.id).delete("space")
 

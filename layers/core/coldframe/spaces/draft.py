@@ -88,7 +88,8 @@ class Draft:
         self.kinds.model_of(entity.kind)
         if self.value(entity.id) or entity.id in self.base.entities:
             raise Conflict(f"The id {entity.id!r} is taken.")
-        created = entity.model_copy(update={"id": entity.id or self.free_id(), "version": 1})
+        entity_id = entity.id or self.free_id()
+        created = entity.model_copy(update={"id": entity_id, "version": self._next_version(entity_id)})
         self.stage(created.id, created.to_dict())
         return created
 
@@ -122,9 +123,13 @@ class Draft:
                 else:
                     self.update(source["id"], {ref.field: None for ref in fields})
 
+    def has_used(self, entity_id: str) -> bool:
+        """Whether an id names an entity, or named one that an undo could bring back."""
+        return any(entity_id in ids for ids in (self._staged, self.base.entities, self.base.retired))
+
     def free_id(self) -> str:
         # Short, because models read and write these ids by the hundred.
-        while self.value(entity_id := secrets.token_hex(5)):
+        while self.has_used(entity_id := secrets.token_hex(5)):
             pass
         return entity_id
 
@@ -138,12 +143,11 @@ class Draft:
 
     def stage(self, entity_id: str, value: Json | None) -> None:
         """Put a value in place unchecked. An entity's version rises by one in a commit that changes it."""
-        before = self.base.entities.get(entity_id)
-        if before and value:
-            if same(before, value):
+        if value:
+            if same(self.base.entities.get(entity_id), value):
                 self._staged.pop(entity_id, None)
                 return
-            value = value | {"version": before["version"] + 1}
+            value = value | {"version": self._next_version(entity_id)}
         self._staged[entity_id] = value
         for _, target in self.kinds.references(value):
             self._new_referrers[target].add(entity_id)
@@ -176,6 +180,11 @@ class Draft:
                     yield Violation(key, f"Its {ref.field}, {text.label(target_id)!r}, does not exist.", ref.field)
                 elif ref.kinds and target["kind"] not in ref.kinds:
                     yield Violation(key, f"Its {ref.field} must be a {text.listed(ref.kinds, 'or')}.", ref.field)
+
+    def _next_version(self, entity_id: str) -> int:
+        # An id never has the same version twice, or an edit from before its deletion would pass for fresh.
+        before = self.base.entities.get(entity_id)
+        return 1 + (int(before["version"]) if before else self.base.retired.get(entity_id, 0))
 
     def _existing(self, entity_id: str, version: int | None = None) -> Json:
         value = self.value(entity_id)

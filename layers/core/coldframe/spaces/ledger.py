@@ -1,8 +1,10 @@
 """One space's log and snapshot, and the state that this process has made of them."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+
+from pydantic import Field
 
 from coldframe.data import Data, Json
 from coldframe.errors import Conflict
@@ -15,11 +17,13 @@ from coldframe.storage.retries import persist
 # A snapshot is due after this many commits, or after fewer that made this many changes between them.
 _SNAPSHOT_COMMITS = 200
 _SNAPSHOT_CHANGES = 20_000
+_READ_AHEAD = 25
 
 
 class _Snapshot(Data):
     seq: int
     entities: list[Json]
+    retired: dict[str, int] = Field(default_factory=dict)
 
 
 class Ledger:
@@ -42,7 +46,7 @@ class Ledger:
             if self._state is None:
                 blob = self._storage.blobs.get(self._snapshot)
                 saved = _Snapshot.model_validate_json(blob.data) if blob else _Snapshot(seq=0, entities=[])
-                self._state = State.restored(saved.seq, saved.entities, self._kinds)
+                self._state = State.restored(saved.seq, saved.entities, saved.retired, self._kinds)
             return self._state
 
     def read(self, *, indexed_through: int = 0) -> State:
@@ -52,6 +56,14 @@ class Ledger:
     def commits(self, *, after: int, limit: int | None = None) -> list[Commit]:
         rows = persist(lambda: self._storage.log.read(self._log, after=after, limit=limit))
         return [Commit.model_validate_json(row.value) for row in rows]
+
+    def follow(self, *, after: int) -> Iterator[Commit]:
+        """The same, read a few at a time, for a reader who may stop early."""
+        while True:
+            yield from (commits := self.commits(after=after, limit=_READ_AHEAD))
+            if len(commits) < _READ_AHEAD:
+                return
+            after += len(commits)
 
     def commit_at(self, seq: int) -> Commit:
         return self.commits(after=seq - 1, limit=1)[0]
@@ -66,7 +78,8 @@ class Ledger:
                 except Conflict:
                     state = self.read()
                 else:
-                    self._consider_snapshot(self._fold(state.seq, [commit]))
+                    self._fold(state.seq, [commit])
+                    self._consider_snapshot(state.seq + 1)
                     return state.seq + 1, commit
             return state.seq, None
 
@@ -89,7 +102,8 @@ class Ledger:
 
     def save_snapshot(self, state: State) -> None:
         # Should an older snapshot land on a newer one, the next reader just has a longer tail to read.
-        snapshot = _Snapshot.model_construct(seq=state.seq, entities=list(state.entities.values()))
+        entities, retired = list(state.entities.values()), dict(state.retired)
+        snapshot = _Snapshot.model_construct(seq=state.seq, entities=entities, retired=retired)
         self._storage.blobs.put(self._snapshot, snapshot.to_json().encode())
 
     def purge(self) -> None:
@@ -105,8 +119,8 @@ class Ledger:
             self._state = self._state.indexed_through(indexed_through)
             return self._state
 
-    def _consider_snapshot(self, state: State) -> None:
+    def _consider_snapshot(self, appended: int) -> None:
         # Counted from the log, so that however many processes write, one of them asks.
-        if state.seq % _SNAPSHOT_COMMITS == 0 or self._unsaved_changes >= _SNAPSHOT_CHANGES:
+        if appended % _SNAPSHOT_COMMITS == 0 or self._unsaved_changes >= _SNAPSHOT_CHANGES:
             self._unsaved_changes = 0
             self._want_snapshot()

@@ -20,13 +20,15 @@ class State:
     """In the order in which they last changed."""
     referrers: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For an entity's id, the ids of those that point at it."""
+    retired: Mapping[str, int] = field(default_factory=dict)
+    """For each id that has ever been deleted, the version at which it last was."""
     heads: tuple[Head, ...] = ()
     """The newest commits: at least all that the index of change sets may lack."""
 
     @classmethod
-    def restored(cls, seq: int, entities: Sequence[Json], kinds: Kinds) -> "State":
+    def restored(cls, seq: int, entities: Sequence[Json], retired: Mapping[str, int], kinds: Kinds) -> "State":
         changes = (Change.model_construct(id=value["id"], before=None, after=value) for value in entities)
-        return replace(cls()._changed(changes, kinds), seq=seq)
+        return replace(cls()._changed(changes, kinds), seq=seq, retired=retired)
 
     @property
     def base(self) -> int:
@@ -35,11 +37,16 @@ class State:
 
     def after(self, commits: Sequence[Commit], kinds: Kinds) -> "State":
         heads = [Head.of(seq, commit) for seq, commit in enumerate(commits, self.seq + 1)]
-        changed = self._changed((change for commit in commits for change in commit.changes), kinds)
+        changes = [change for commit in commits for change in commit.changes]
+        changed = self._changed(changes, kinds)._retiring(changes)
         return replace(changed, seq=self.seq + len(commits), heads=(*self.heads, *heads))
 
     def indexed_through(self, seq: int) -> "State":
         return replace(self, heads=self.heads[seq - self.base :]) if seq > self.base else self
+
+    def _retiring(self, changes: Iterable[Change]) -> "State":
+        gone = {change.id: change.before["version"] for change in changes if change.before and not change.after}
+        return replace(self, retired={**self.retired, **gone}) if gone else self
 
     def _changed(self, changes: Iterable[Change], kinds: Kinds) -> "State":
         entities = dict(self.entities)

@@ -8,7 +8,10 @@ from pydantic import Field
 from coldframe import Invalid, Toolbox, ToolContext
 from coldframe.data import Json
 from coldframe.spaces import Spaces
+from coldframe.toolboxes.listing import fitting
 from coldframe.undo import Outcome, Undo, show
+
+_MOST_LISTED = 50
 
 
 def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> Toolbox:
@@ -16,13 +19,12 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
     history = Toolbox("history")
 
     @history.tool
-    def list_changes(
-        ctx: ToolContext, limit: Annotated[int, Field(ge=1, le=50)] = 10, cursor: str | None = None
-    ) -> Json:
+    def list_changes(ctx: ToolContext, limit: Annotated[int, Field(ge=1)] = 10, cursor: str | None = None) -> Json:
         """List the space's change sets, newest first: who changed what, and whether it is undone."""
         change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
-        page = change_sets.page(cursor, limit)
-        return {"items": [show(change_sets, found, ctx.user) for found in page.items], "next": page.next}
+        page = change_sets.page(cursor, min(limit, _MOST_LISTED))
+        items = fitting(show(change_sets, found, ctx.user).to_dict() for found in page.items)
+        return {"items": items, "next": items[-1]["id"] if page.items[len(items) :] else page.next}
 
     @history.tool
     def undo_change_set(ctx: ToolContext, id: str) -> Outcome:

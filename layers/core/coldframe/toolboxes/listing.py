@@ -22,14 +22,7 @@ def brief(value: Json, *, whole: bool = False) -> Json:
 
 def fitting(items: Iterable[Json]) -> list[Json]:
     """As many as make a page, and at least one."""
-    page: list[Json] = []
-    size = 0
-    for item in items:
-        size += len(text.to_json(item))
-        if page and size > _PAGE_CHARACTERS:
-            break
-        page.append(item)
-    return page
+    return text.fitting(items, _PAGE_CHARACTERS)
 
 
 def mentions(value: Json, words: str) -> bool:

@@ -69,13 +69,8 @@ def revert(draft: Draft, commits: Sequence[Commit]) -> list[UndoConflict]:
 
     stays: list[Violation] = []
     for entity_id, own in changes.items():
-        current = draft.value(entity_id)
         unwind = _unwind_whole if own[0].before is None else _unwind_fields
-        value = unwind(current, own, stays)
-        if value and not current:
-            # A version is never used twice, or an edit from before the deletion would pass for fresh.
-            value = value | {"version": max(v["version"] for c in own for v in (c.before, c.after) if v) + 1}
-        draft.stage(entity_id, value)
+        draft.stage(entity_id, unwind(draft.value(entity_id), own, stays))
 
     # Keeping one thing can mean keeping another: a connector that stays needs its notes.
     while violations := _invalid(draft) or draft.violations():
@@ -113,19 +108,28 @@ def _unwind_whole(value: Json | None, changes: Sequence[Change], stays: list[Vio
 
 
 def _unwind_fields(value: Json | None, changes: Sequence[Change], stays: list[Violation]) -> Json | None:
+    """A field that someone else has set stays theirs, even if an earlier commit once gave it the same value."""
+    theirs: set[str] = set()
+    entity_id, first = changes[0].id, changes[0].before or {}
     for change in reversed(changes):
         before, after = change.before, change.after
         if before and after and value and value["kind"] == after["kind"]:
             value = value.copy()
             for field in _differing(before, after):
-                if value.get(field) == after.get(field):
+                if field not in theirs and value.get(field) == after.get(field):
                     _copy(field, before, value)
-                elif value.get(field) != before.get(field):
-                    stays.append(Violation(change.id, f"Its {field} has been changed since.", field))
+                else:
+                    theirs.add(field)
         elif same(value, after):
             value = before
-        elif not same(value, before):
-            stays.append(Violation(change.id, "It has been replaced since." if value else "It has been deleted since."))
+        else:
+            if not same(value, first):
+                stays.append(Violation(entity_id, f"It has been {'replaced' if value else 'deleted'} since."))
+            return value
+    differing = _differing(first, value or first)
+    stays += [
+        Violation(entity_id, f"Its {field} has been changed since.", field) for field in differing if field in theirs
+    ]
     return value
 
 

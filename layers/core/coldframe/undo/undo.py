@@ -3,13 +3,14 @@
 The commit is the moment of decision. What follows it is due work, so a crash cannot leave it half done.
 """
 
+import logging
 from collections.abc import Iterator
 
 from coldframe.accounts import User
 from coldframe.agent import ToolContext, Turns
 from coldframe.clock import Clock, Lease
 from coldframe.data import Data
-from coldframe.errors import Invalid
+from coldframe.errors import Conflict, Invalid, Unavailable
 from coldframe.ids import space_of
 from coldframe.sessions import History, Session, Sessions
 from coldframe.sessions.directory import address_of
@@ -18,6 +19,8 @@ from coldframe.spaces import CallKey, ChangeSet, Commit, Draft, OpenSpace, Origi
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.directory import require
 from coldframe.undo.revert import Preview, UndoConflict, revert
+
+log = logging.getLogger(__name__)
 
 
 class Outcome(Data):
@@ -77,11 +80,13 @@ class Undo:
             return Commit(undoes=target.id, result=outcome.model_dump_json())
 
         _, commit = opened.write(origin, build, call)
-        if lease:
-            self.finish(lease)
-        if not commit:
-            commit = opened.ledger.commit_at(opened.change_sets(opened.ledger.state).get(target.id).undone_at)
-        return Outcome.model_validate_json(commit.result or "")
+        try:
+            if lease:
+                self.finish(lease)
+        except Unavailable as error:
+            # The undo has landed and must be acknowledged. The lease runs out, and the clock does the rest.
+            log.warning("Could not tell a session that %s was undone: %s", target.id, error)
+        return Outcome.model_validate_json((commit or _earlier_undo(opened, target)).result or "")
 
     def _tell(self, change_set: ChangeSet, undone: bool, by: int) -> None:
         def decide(history: History) -> list[Entry]:
@@ -102,6 +107,12 @@ class Undo:
 
 def _revert(opened: OpenSpace, draft: Draft, target: ChangeSet) -> list[UndoConflict]:
     return revert(draft, [opened.ledger.commit_at(seq) for seq in target.commits])
+
+
+def _earlier_undo(opened: OpenSpace, target: ChangeSet) -> Commit:
+    if seq := opened.change_sets(opened.ledger.state).get(target.id).undone_at:
+        return opened.ledger.commit_at(seq)
+    raise Conflict("The turn was stopped before it could undo this.")
 
 
 def _with_those_it_undid(change_sets: ChangeSets, target: ChangeSet) -> Iterator[ChangeSet]:

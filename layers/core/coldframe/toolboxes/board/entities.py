@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from coldframe import Entity, Ref
@@ -46,6 +46,9 @@ class Drawn(Entity):
 
 
 class Placed(Drawn):
+    # The layout assigns positions. One stored out of range would make the thing unreadable.
+    model_config = ConfigDict(validate_assignment=True)
+
     default_size: ClassVar[tuple[int, int]] = (220, 100)
 
     x: Number = 0

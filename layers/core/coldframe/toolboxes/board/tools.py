@@ -79,12 +79,13 @@ def create_shapes(
 ) -> dict[str, Any]:
     """Add things to the board. To connect new things, give each a short `id` and use it in the same call.
 
-    An id that is taken is replaced: the result has the real ids, in order.
+    An id that was used before is replaced: the result has the real ids, in order.
     """
     space = ctx.space
     if repeated := [key for key, count in Counter(shape.id for shape in shapes).items() if key and count > 1]:
         raise Invalid(f"The id {repeated[0]!r} is given to two shapes.")
-    renamed = {shape.id: space.free_id() for shape in shapes if space.value(shape.id)}
+    # Models reuse short ids. Given a deleted thing's id, a new thing would stand in the way of its return.
+    renamed = {shape.id: space.free_id() for shape in shapes if space.has_used(shape.id)}
     connectors = [shape for shape in shapes if isinstance(shape, Connector)]
     for shape in shapes:
         shape.id = renamed.get(shape.id, shape.id)

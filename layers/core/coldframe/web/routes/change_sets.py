@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import Query
 
+from coldframe import text
 from coldframe.data import Page
-from coldframe.spaces import Change
+from coldframe.spaces import Change, feed
 from coldframe.undo import ChangeSetShown, Outcome, Preview, show
 from coldframe.undo.history import net_changes
 from coldframe.web.bodies import new_router
@@ -39,7 +40,9 @@ def list_changes(
     limit: PageLimit = 200,
 ) -> Page[Change]:
     """Each entity before and after."""
-    changes, end = net_changes(*app.spaces.open_change_set(user, change_set_id)), cursor + limit
+    changes = net_changes(*app.spaces.open_change_set(user, change_set_id))
+    values = ((change.before, change.after) for change in changes[cursor : cursor + limit])
+    end = cursor + len(text.fitting(values, feed.MAX_CHARACTERS))
     return Page(items=list(changes[cursor:end]), next=str(end) if changes[end:] else None)
 
 

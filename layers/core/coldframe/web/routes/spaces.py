@@ -10,12 +10,11 @@ from coldframe.accounts import User
 from coldframe.data import Data, Input, Json, Page
 from coldframe.spaces import Member, Role, Space, edits
 from coldframe.spaces.edits import MAX_OPS, Edited, Op
+from coldframe.spaces.feed import Changes, changes_after
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Id, Name, TheApp
 
 router = new_router("/api/spaces", "spaces")
-
-_FEED_COMMITS = 200
 
 UserName = Annotated[str, Path(alias="user")]
 
@@ -61,13 +60,6 @@ class SpaceContent(SpaceShown):
     entities: dict[str, Json]
 
 
-class Changes(Data):
-    seq: int
-    entities: dict[str, Json | None]
-    """Each entity that changed, as it was at `seq`; null if it is gone."""
-    more: bool
-
-
 class Edit(Input):
     ops: list[Op] = Field(min_length=1, max_length=MAX_OPS)
 
@@ -110,16 +102,14 @@ def set_member(app: TheApp, caller: Caller, space_id: Id, name: UserName, body: 
 
 @router.delete("/{id}/members/{user}", status_code=204)
 def remove_member(app: TheApp, caller: Caller, space_id: Id, name: UserName) -> None:
-    app.spaces.directory.get(caller, space_id)
+    app.spaces.directory.get(caller, space_id, "viewer" if caller.is_named(name) else "owner")
     app.spaces.directory.remove_member(caller, space_id, app.accounts.named(name))
 
 
 @router.get("/{id}/changes")
 def get_changes(app: TheApp, user: Caller, space_id: Id, after: Annotated[int, Query(ge=0, lt=2**53)]) -> Changes:
     """What changed after a sequence number."""
-    commits = app.spaces.ledger(app.spaces.directory.get(user, space_id)).commits(after=after, limit=_FEED_COMMITS)
-    entities = {change.id: change.after for commit in commits for change in commit.changes}
-    return Changes(seq=after + len(commits), entities=entities, more=len(commits) == _FEED_COMMITS)
+    return changes_after(app.spaces.ledger(app.spaces.directory.get(user, space_id)), after)
 
 
 @router.post("/{id}/edits")

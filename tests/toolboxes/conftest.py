@@ -1,0 +1,17 @@
+import json
+
+import pytest
+
+from coldframe.testing import Call
+
+
+@pytest.fixture
+def use(model, chat):
+    """Has the assistant call one tool, and returns the result as the model got it."""
+
+    def call(name, *, session=chat, **arguments):
+        model.script(Call(name, **arguments), "Done.")
+        assert session.ask("Do it").result["reply"] == "Done."
+        return json.loads(model.requests[-1]["messages"][-1]["content"])
+
+    return call

@@ -1,0 +1,44 @@
+from tests.support.people import note
+
+
+def test_the_assistant_undoes_a_listed_change_as_part_of_its_own_turn(ann, board, use):
+    board.create(note("one"))
+    board.create(note("two"))
+    older = use("list_changes")["items"][1]
+
+    outcome = use("undo_change_set", id=older["id"])
+
+    assert (board.texts(), outcome["conflicts"]) == (["two"], [])
+    turn, _, undone = board.change_sets()
+    assert (turn["id"], turn["source"], undone["undone"]) == (outcome["changeSetId"], "turn", True)
+    ann.undo(turn["id"])
+    assert board.texts() == ["one", "two"]
+    assert not board.change_sets()[-1]["undone"]
+
+
+def test_the_assistant_undoes_and_redoes_its_own_earlier_turn(board, use):
+    use("create_shapes", shapes=[note("one")])
+    drawn = board.change_sets()[0]["id"]
+    use("undo_change_set", id=drawn)
+
+    assert board.texts() == []
+    assert "undone already" in use("undo_change_set", id=drawn)["error"]
+    use("undo_change_set", id=use("list_changes")["items"][-1]["toggleId"])
+    assert board.texts() == ["one"]
+
+
+def test_the_assistant_undoes_nothing_in_another_space(ann, use):
+    other = ann.new_space()
+
+    assert "not found" in use("undo_change_set", id=other.create(note("safe"))["changeSetId"])["error"]
+    assert other.texts() == ["safe"]
+
+
+def test_a_long_history_is_listed_in_pages_that_miss_nothing(board, use):
+    edits = [board.create(note())["changeSetId"] for _ in range(60)]
+
+    first = use("list_changes", limit=1000, cursor="")
+    second = use("list_changes", limit=1000, cursor=first["next"])
+
+    assert [item["id"] for item in first["items"] + second["items"]] == edits[::-1]
+    assert not second.get("next")
