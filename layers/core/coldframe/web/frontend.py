@@ -16,7 +16,7 @@ class Frontend(StaticFiles):
         super().__init__(directory=_BUILT, check_dir=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"].startswith(_NOT_PAGES):
+        if scope["type"] != "http" or f"{scope['path']}/".startswith(_NOT_PAGES):
             raise HTTPException(404, "There is no such route. /api/openapi.json lists them all.")
         if not _BUILT.is_dir():
             raise HTTPException(404, "The web app has not been built. Run `make setup`.")

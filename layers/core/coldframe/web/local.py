@@ -1,5 +1,6 @@
 """Serving on this machine, and on no other's behalf."""
 
+import asyncio
 import os
 import socket
 
@@ -12,7 +13,19 @@ from coldframe.web.server import create_server
 HOST = "127.0.0.1"
 
 _BACKLOG = 2048
-_SHUTDOWN_SECONDS = 1
+_HANG_UP_SECONDS = 1
+_SHUTDOWN_SECONDS = 5
+
+
+class _Uvicorn(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # A stream ends quietly when its connection drops. Left to uvicorn, it is cancelled with a long traceback.
+        asyncio.get_running_loop().call_later(_HANG_UP_SECONDS, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 class LocalServer:
@@ -28,7 +41,7 @@ class LocalServer:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
         self._app = app
-        self._server = uvicorn.Server(
+        self._server = _Uvicorn(
             uvicorn.Config(
                 create_server(app),
                 lifespan="off",

@@ -6,12 +6,16 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
-from coldframe import errors
+from coldframe import errors, text
 from coldframe.data import Data, explain
 from coldframe.models.chat import ModelError
 
 MEDIA_TYPE = "application/problem+json"
+
+_DETAIL_LENGTH = 2_000
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 _STATUSES: dict[type[Exception], int] = {
     errors.TooLarge: 413,
@@ -33,21 +37,39 @@ class Problem(Data):
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail.encode(errors="replace").decode())
+    # A cause may quote the input, such as an unknown field's name.
+    detail = text.clip(detail, _DETAIL_LENGTH).encode(errors="replace").decode()
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
     challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
     return Response(body.to_json(), status, {**challenge, **(headers or {})}, MEDIA_TYPE)
 
 
-async def _answer(_: Request, error: Exception) -> Response:
+async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
+        if isinstance(error.body, bytes):  # FastAPI parses only a body that is declared to be JSON.
+            return problem(415, "The body must be JSON, sent with `Content-Type: application/json`.")
         found = [{**item, "loc": item["loc"][1:] or item["loc"]} for item in error.errors()]
         return problem(422, f"{explain(found)}.")
     if isinstance(error, HTTPException):
+        if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+            return _wrong_method(request)
         return problem(error.status_code, error.detail, error.headers)
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return problem(status, str(error))
     return problem(500, "Something went wrong inside Coldframe; the server's log has the details.")
+
+
+def _wrong_method(request: Request) -> Response:
+    """Starlette's own answer names only the first route at this path, and each method is a route."""
+
+    def has_route(method: str) -> bool:
+        scope = {"type": "http", "method": method, "path": request.scope["path"]}
+        return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
+
+    allowed = [method for method in _METHODS if has_route(method)] or ["GET"]  # Any other path is a page.
+    detail = f"This route takes {text.listed(allowed, 'or')}, not {request.method}."
+    return problem(405, detail, {"Allow": ", ".join(allowed)})
 
 
 def install(server: FastAPI) -> None:

@@ -1,0 +1,156 @@
+"""Every route, as called with no token, by a stranger and by a viewer. A new route fails here until it has a row."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pytest
+
+from coldframe.testing import Call
+from coldframe.web.server import create_api
+from tests.support.people import Person, note, ok, refusal
+
+
+class Row(NamedTuple):
+    stranger: int
+    viewer: int
+    request: dict = {}  # noqa: RUF012
+    """Keywords for httpx. `<space>` and the like stand for the owner's things."""
+    anonymous: int = 401
+
+
+A_MODEL = {"json": {"url": "<model-url>", "model": "scripted"}}
+A_RUN = {"threadId": "<session>", "runId": "r", "messages": [{"id": "m", "role": "user", "content": "Hi"}]}
+
+ROWS = {
+    "GET /api/health": Row(200, 200, anonymous=200),
+    "GET /api/me": Row(200, 200),
+    "POST /api/sign-in": Row(200, 200),
+    "POST /api/sign-out": Row(204, 204),
+    "GET /api/tokens": Row(200, 200),
+    "POST /api/tokens": Row(201, 201, {"json": {"name": "Mine"}}),
+    "DELETE /api/tokens/{id}": Row(404, 404),
+    "GET /api/spaces": Row(200, 200),
+    "POST /api/spaces": Row(201, 201, {"json": {"name": "Mine"}}),
+    "GET /api/spaces/{id}": Row(404, 200),
+    "PATCH /api/spaces/{id}": Row(404, 403, {"json": {"name": "Mine"}}),
+    "DELETE /api/spaces/{id}": Row(404, 403),
+    "PUT /api/spaces/{id}/members/{user}": Row(404, 403, {"json": {"role": "owner"}}),
+    "DELETE /api/spaces/{id}/members/{user}": Row(404, 403),
+    "GET /api/spaces/{id}/changes": Row(404, 200, {"params": {"after": 0}}),
+    "POST /api/spaces/{id}/edits": Row(404, 403, {"json": {"ops": [{"op": "create", "entity": note()}]}}),
+    "GET /api/spaces/{id}/change-sets": Row(404, 200),
+    "GET /api/change-sets/{id}": Row(404, 200),
+    "GET /api/change-sets/{id}/changes": Row(404, 200),
+    "GET /api/change-sets/{id}/undo": Row(404, 200),
+    "POST /api/change-sets/{id}/undo": Row(404, 403),
+    "GET /api/sessions": Row(404, 200, {"params": {"spaceId": "<space>"}}),
+    "POST /api/sessions": Row(404, 201, {"json": {"spaceId": "<space>"}}),
+    "GET /api/sessions/{id}": Row(404, 404),
+    "PATCH /api/sessions/{id}": Row(404, 404, {"json": {"title": "Mine"}}),
+    "DELETE /api/sessions/{id}": Row(404, 404),
+    "POST /api/sessions/{id}/clear": Row(404, 404),
+    "GET /api/sessions/{id}/messages": Row(404, 404),
+    "POST /api/sessions/{id}/cancel": Row(404, 404),
+    "POST /api/sessions/{id}/summarize": Row(404, 404),
+    "POST /stream/sessions/{id}/turns": Row(404, 404, {"json": {"message": "Hi"}}),
+    "GET /stream/sessions/{id}/events": Row(404, 404),
+    "POST /stream/agui": Row(404, 404, {"json": A_RUN}),
+    "GET /api/models": Row(200, 200),
+    "POST /api/models": Row(403, 403, A_MODEL),
+    "POST /api/models/check": Row(403, 403, A_MODEL),
+    "PUT /api/models/{id}": Row(403, 403, A_MODEL),
+    "DELETE /api/models/{id}": Row(403, 403),
+    "POST /api/models/{id}/default": Row(403, 403),
+}
+
+
+@dataclass
+class Belongings:
+    """What the owner, who is also the administrator, has."""
+
+    owner: Person
+    ids: dict = field(default_factory=dict)
+
+    def send(self, person, route):
+        method, path = route.split()
+        if "{id}" in path:
+            kind = path.partition("/{id}")[0].rpartition("/")[2].removesuffix("s")
+            path = path.format(id=self.ids[f"<{kind}>"], user="editor")
+        return person.request(method, path, **self._filled(ROWS[route].request))
+
+    def as_the_owner_sees_them(self):
+        space, session = f"/api/spaces/{self.ids['<space>']}", f"/api/sessions/{self.ids['<session>']}"
+        paths = [space, f"{space}/change-sets", session, f"{session}/messages", "/api/tokens", "/api/models"]
+        return [ok(self.owner.get(path)) for path in paths]
+
+    def _filled(self, value):
+        if isinstance(value, dict):
+            return {key: self._filled(held) for key, held in value.items()}
+        return self.ids.get(value, value) if isinstance(value, str) else value
+
+
+@pytest.fixture
+def belongings(server, model, ann, board, chat):
+    board.share(server.person("editor"))
+    model.script(Call("create_shapes", shapes=[note("for members")]), "Done.")
+    ids = {
+        "<space>": board.id,
+        "<session>": chat.id,
+        "<change-set>": chat.ask("A private request").result["changeSetId"],
+        "<token>": ok(ann.post("/api/tokens", json={"name": "A private token"}))["id"],
+        "<model>": ok(ann.post("/api/models", json={"url": model.url, "model": "m", "key": "a-private-key"}))["id"],
+        "<model-url>": model.url,
+    }
+    model.respond = lambda _: "Hello."
+    return Belongings(ann, ids)
+
+
+def test_every_route_has_a_row():
+    paths = create_api().openapi()["paths"]
+
+    assert set(ROWS) == {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+
+
+@pytest.mark.parametrize("who", ["anonymous", "stranger", "viewer"])
+def test_nobody_reads_or_changes_what_is_not_theirs(server, model, board, belongings, who):
+    if who == "viewer":
+        board.share(server.person(who), "viewer")
+    before, statuses = belongings.as_the_owner_sees_them(), {}
+
+    for route in ROWS:
+        person = server.person(who)  # With a new token, since one route signs out.
+        if who == "anonymous":
+            del person.headers["Authorization"]
+        answer = belongings.send(person, route)
+        statuses[route] = answer.status_code
+        assert answer.is_success or refusal(answer, answer.status_code)
+        assert "private" not in answer.text, route
+        assert who == "viewer" or "for members" not in answer.text, route
+
+    assert statuses == {route: getattr(row, who) for route, row in ROWS.items()}
+    assert belongings.as_the_owner_sees_them() == before
+    assert "private" not in str(model.requests[2:])
+
+
+def test_each_rows_request_succeeds_for_the_owner(server, belongings):
+    """Or a 404 above could be owed to a mistake in the row."""
+    last = ["DELETE /api/sessions/{id}", "DELETE /api/spaces/{id}"]
+    routes = sorted(ROWS, key=lambda route: (route.startswith("DELETE"), last.index(route) if route in last else -1))
+
+    assert [route for route in routes if not belongings.send(server.person("ann"), route).is_success] == []
+
+
+def test_a_hidden_thing_is_refused_in_the_same_words_as_a_missing_one(server, belongings):
+    stranger = server.person("stranger")
+
+    for kind in ("space", "session", "change-set"):
+        hidden = stranger.get(f"/api/{kind}s/{belongings.ids[f'<{kind}>']}")
+        assert refusal(hidden, 404) == refusal(stranger.get(f"/api/{kind}s/none"), 404)
+
+
+@pytest.mark.parametrize("header", ["Bearer", "Bearer nonsense", "Basic YTpi", f"Bearer cf_abc_{'0' * 64}"])
+def test_a_bad_token_is_challenged(ann, header):
+    answer = ann.get("/api/me", headers={"Authorization": header})
+
+    assert "token" in refusal(answer, 401)
+    assert answer.headers["WWW-Authenticate"] == "Bearer"
