@@ -14,13 +14,27 @@ from coldframe.agent.tools import Tool, ToolContext, error_result
 from coldframe.agent.worker import Worker
 from coldframe.data import explain
 from coldframe.errors import ColdframeError, Invalid, Unavailable
-from coldframe.sessions import Session, Step
+from coldframe.sessions import Session, Step, Turn
 from coldframe.sessions.entries import Began, Returned
 from coldframe.spaces import CallKey, Commit, Draft, OpenSpace, Origin, Receipt
 
 log = logging.getLogger(__name__)
 
-_UNKNOWN = "The outcome is unknown: the call was interrupted and may have taken effect. Check before trying again."
+_CANCELLED = "This call was cancelled: the turn ended before it was done."
+_INTERRUPTED = "This call was interrupted, and the space is unchanged."
+_UNKNOWN = "The outcome is unknown: the call may have taken effect. Check before trying again."
+
+
+def close_open(services: Services, session: Session, turn: Turn) -> list[Returned]:
+    """A result for each call that has none, from a turn that ends now. None of them commits after this."""
+    step = turn.steps[-1] if turn.steps else None
+    if not step or not (keys := step.open_calls):
+        return []
+    # Calls run in order and each result is logged before the next begins, so only the first is in doubt.
+    space = services.spaces.directory.find(session.space_id)
+    receipt = services.spaces.ledger(space).void(_call_key(step, keys[0])) if space else None
+    first = _committed(services, turn, keys[0], receipt) if receipt else _failed(turn, step, keys[0], _CANCELLED)
+    return [first, *(_failed(turn, step, key, _CANCELLED) for key in keys[1:])]
 
 
 class Calls:
@@ -29,40 +43,41 @@ class Calls:
         self._session = session
         self._worker = worker
         self._turn = worker.turn
-        # Calls run in order and each result is logged before the next begins, so at most one is in doubt.
-        self._in_doubt = next(iter(self._open_calls()), None)
+        # The one call that an earlier worker may have run, or may still be running.
+        self._inherited = [key for step in self._turn.steps[-1:] for key in step.open_calls[:1]]
 
     def run_open(self) -> None:
-        for key in self._open_calls():
-            self._worker.log(self._run(self._turn.steps[-1], key))
-
-    def close_open(self, reason: str) -> None:
-        """Give each call that has no result one, or the provider would reject the next request."""
-        results = [self._closed(self._turn.steps[-1], key, reason) for key in self._open_calls()]
-        if results:
-            self._worker.log(*results)
+        for step in self._turn.steps[-1:]:
+            for key in step.open_calls:
+                self._worker.log(self._run(step, key))
 
     def _run(self, step: Step, key: str) -> Returned:
         self._worker.check()
         opened = self._services.open_space(self._session)
-        call, resumed = _call_key(step, key), key == self._in_doubt
-        if resumed and (receipt := opened.ledger.receipt(call)):
-            return self._committed(key, receipt)
-        if key in step.began:
-            return self._closed(step, key, _UNKNOWN)
+        turn, ledger, call = self._turn, opened.ledger, _call_key(step, key)
+        ok: bool | None = False
+        if key in step.began or ledger.find(opened.state, call):
+            result = _failed(turn, step, key, _INTERRUPTED)
+        else:
+            ok, content = self._try(opened, step, key)
+            result = Returned(turn=turn.id, key=key, ok=bool(ok), content=self._bounded(content))
+            # If the key is taken and yet there is no receipt, it was voided, and the tool's changes were refused.
+            if ok and ledger.find(ledger.state, call):
+                result = _failed(turn, step, key, _INTERRUPTED)
+        # A failure may be a commit whose answer was lost, so it is settled like a call that we took over.
+        receipt = ledger.void(call) if key in self._inherited or ok is None else ledger.receipt(call)
+        return _committed(self._services, turn, key, receipt) if receipt else result
+
+    def _try(self, opened: OpenSpace, step: Step, key: str) -> tuple[bool | None, str]:
+        """Whether the call succeeded (None if storage failed, and left that open), and its result."""
         try:
             tool = self._tool(opened, step, key)
             arguments = tool.parse(step.calls[key].arguments)
         except Invalid as error:
-            return self._closed(step, key, str(error))
-
-        self._in_doubt = key
+            return False, error_result(str(error))
         if tool.outside_effect:
             self._worker.log(Began(turn=self._turn.id, key=key))
-        ok, content = self._worker.wait_for(lambda _: self._execute(opened, tool, arguments, call))
-        # A failure may be a commit whose answer was lost, so it is settled like a call that we took over.
-        receipt = opened.ledger.void(call) if resumed or ok is None else opened.ledger.receipt(call)
-        return self._committed(key, receipt) if receipt else self._result(key, bool(ok), content)
+        return self._worker.wait_for(lambda _: self._execute(opened, tool, arguments, _call_key(step, key)))
 
     def _tool(self, opened: OpenSpace, step: Step, key: str) -> Tool:
         if problem := step.calls[key].problem:
@@ -74,7 +89,6 @@ class Calls:
     def _execute(
         self, opened: OpenSpace, tool: Tool, arguments: dict[str, object], call: CallKey
     ) -> tuple[bool | None, str]:
-        """Whether the call succeeded (None if storage failed, and left that open), and its result."""
         origin, draft = self._origin(opened), opened.draft()
         context = ToolContext(draft, opened.user, self._turn.asked.time_zone, self._worker.deadline, origin, call)
         log.info("Calling %s", tool.name)
@@ -98,27 +112,6 @@ class Calls:
             return False, error_result(f"The tool failed, and the space is unchanged: {type(error).__name__}: {error}")
         return True, result
 
-    def _closed(self, step: Step, key: str, reason: str) -> Returned:
-        """The result of a call that will not run now, unless it turns out to have run already."""
-        spaces = self._services.spaces
-        space = spaces.directory.find(self._session.space_id) if key == self._in_doubt else None
-        if space and (receipt := spaces.ledger(space).void(_call_key(step, key))):
-            return self._committed(key, receipt)
-        unknown = key in step.began and reason != _UNKNOWN
-        return self._result(key, False, error_result(f"{reason} {_UNKNOWN}" if unknown else reason))
-
-    def _committed(self, key: str, receipt: Receipt) -> Returned:
-        result = self._result(key, True, receipt.result)
-        result.commit, result.tally, result.change_set_id = (
-            receipt.seq,
-            receipt.tally,
-            self._turn.change_set_id,
-        )
-        return result
-
-    def _result(self, key: str, ok: bool, content: str) -> Returned:
-        return Returned(turn=self._turn.id, key=key, ok=ok, content=self._bounded(content))
-
     def _bounded(self, content: str) -> str:
         return text.clip_json(content, self._services.limits.tool_result_characters)
 
@@ -131,8 +124,22 @@ class Calls:
         )
         return origin
 
-    def _open_calls(self) -> list[str]:
-        return self._turn.steps[-1].open_calls if self._turn.steps else []
+
+def _committed(services: Services, turn: Turn, key: str, receipt: Receipt) -> Returned:
+    return Returned(
+        turn=turn.id,
+        key=key,
+        ok=True,
+        content=text.clip_json(receipt.result, services.limits.tool_result_characters),
+        commit=receipt.seq,
+        change_set_id=turn.change_set_id,
+        tally=receipt.tally,
+    )
+
+
+def _failed(turn: Turn, step: Step, key: str, reason: str) -> Returned:
+    words = f"{reason} {_UNKNOWN}" if key in step.began else reason
+    return Returned(turn=turn.id, key=key, ok=False, content=error_result(words))
 
 
 def _call_key(step: Step, key: str) -> CallKey:

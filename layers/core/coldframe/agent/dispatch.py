@@ -71,11 +71,12 @@ class Dispatch:
             Loop(self._services, session, worker).run()
         except Superseded:
             log.info("The turn is no longer this worker's")
-            return
-        log.info("Turn ended after %d steps: %s", len(worker.turn.steps), worker.turn.tally or "no changes")
-        pending = worker.transcript.history.pending
-        if pending and not pending[0].running:
-            self._services.clock.schedule(self.DUE, session.address)
         else:
+            log.info("Turn ended after %d steps: %s", len(worker.turn.steps), worker.turn.tally or "no changes")
+        # Also when superseded: the row that ended the turn may be our own, whose answer was lost.
+        transcript = worker.transcript
+        if not transcript.history.pending:
             lease.release()
             self._upkeep.plan(session)
+        elif transcript.history.awaits_worker:
+            self._services.clock.hasten(self.DUE, session.address, lambda: transcript.read().awaits_worker)

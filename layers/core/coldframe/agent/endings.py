@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from coldframe.errors import ColdframeError, NotFound, Unavailable
 from coldframe.models.chat import ModelError
 from coldframe.sessions import Turn
-from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Wrote
+from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
 
 _KEPT = "Changes made so far are kept."
 _UNSAVED = f"The end of this turn could not be saved to the conversation, so it may be written again. {_KEPT}"
@@ -40,10 +40,12 @@ class Ending:
     def unsaved(self) -> "Ending":
         return replace(self, warning=_UNSAVED)
 
-    def entries(self, turn: Turn, unlogged: Sequence[Wrote]) -> list[Entry]:
+    def entries(self, turn: Turn, unlogged: Sequence[Wrote | Returned]) -> list[Entry]:
+        """The turn's last row: what the log still lacks of it, and how it ended."""
+        last: list[Wrote | Returned | Answered] = [*unlogged, self.answered] if self.answered else [*unlogged]
         # The turn as it will be once all this is logged.
-        whole = replace(turn, steps=[replace(step, written=step.written.copy()) for step in turn.steps])
-        last: list[Wrote | Answered] = [*unlogged, self.answered] if self.answered else [*unlogged]
+        steps = [replace(step, written=step.written.copy(), results=step.results.copy()) for step in turn.steps]
+        whole = replace(turn, steps=steps)
         for entry in last:
             whole.apply(0, entry)
         last_words = next((step.text for step in reversed(whole.steps) if step.text.strip()), "")
@@ -53,12 +55,11 @@ class Ending:
             steps=len(whole.steps),
             truncated=bool(self.truncated) and not turn.cancelled,
             cancelled=turn.cancelled,
-            change_set_id=turn.change_set_id if turn.tally else None,
+            change_set_id=turn.change_set_id if whole.tally else None,
             warning=self.warning,
         )
         failure = None if turn.cancelled else self.failure
-        finished = Finished(turn=turn.id, result=result, failure=failure, closing=closing)
-        return [self.answered, finished] if self.answered else [finished]
+        return [*last, Finished(turn=turn.id, result=result, failure=failure, closing=closing)]
 
     def _closing(self, turn: Turn) -> str | None:
         done = f"I {turn.tally}." if turn.tally else "Nothing was changed."

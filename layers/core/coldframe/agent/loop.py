@@ -9,14 +9,14 @@ import time
 
 from coldframe.agent import guards
 from coldframe.agent.asking import Asking
-from coldframe.agent.calls import Calls
+from coldframe.agent.calls import Calls, close_open
 from coldframe.agent.endings import Ending
 from coldframe.agent.guards import Truncated
 from coldframe.agent.services import Services
 from coldframe.agent.worker import Stopped, Superseded, Worker
 from coldframe.errors import ColdframeError, Unavailable
 from coldframe.sessions import Session
-from coldframe.sessions.entries import Answered
+from coldframe.sessions.entries import Answered, Entry
 
 log = logging.getLogger(__name__)
 
@@ -70,18 +70,19 @@ class Loop:
             worker.log(answered)
 
     def _end(self, ending: Ending) -> None:
-        worker = self._worker
+        worker, turn = self._worker, self._worker.turn
+        worker.stop_listening()
+
+        # Decided against the log: a write that seemed to fail may have landed, and opened or closed a call.
+        def last_row() -> list[Entry]:
+            return ending.entries(turn, [*worker.unlogged(), *close_open(self._services, self._session, turn)])
+
         for pause in _SAVE_PAUSES:
             try:
-                return self._save(ending)
+                return worker.append(last_row)
             except Unavailable as error:
                 log.warning("Could not save the end of the turn: %s", error)
-                unlogged = worker.unlogged()
-                unsaved = [*unlogged, *ending.unsaved().entries(worker.turn, unlogged)]
-                worker.transcript.announce_unsaved(worker.turn.id, worker.attempt, unsaved)
+                unsaved = ending.unsaved().entries(turn, worker.unlogged())
+                worker.transcript.announce_unsaved(turn.id, worker.attempt, unsaved)
                 time.sleep(pause)
-        return self._save(ending)
-
-    def _save(self, ending: Ending) -> None:
-        self._calls.close_open("This call was cancelled: the turn ended before it was done.")
-        self._worker.log(ending=ending)
+        return worker.append(last_row)

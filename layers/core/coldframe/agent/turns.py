@@ -2,21 +2,25 @@
 
 import hashlib
 import logging
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator
 
 from coldframe import text
+from coldframe.agent.calls import close_open
 from coldframe.agent.dispatch import Dispatch, first_start
+from coldframe.agent.endings import Ending
 from coldframe.agent.services import Services
 from coldframe.clock import Lease
 from coldframe.data import Input, now
-from coldframe.errors import ColdframeError, Conflict
+from coldframe.errors import ColdframeError, Conflict, Unavailable
 from coldframe.ids import new_id
 from coldframe.sessions import History, Session
 from coldframe.sessions.cursor import Cursor
-from coldframe.sessions.entries import Asked, Cancelled, Cleared, Entry, Finished, Result
+from coldframe.sessions.entries import Asked, Cancelled, Cleared, Entry
 from coldframe.sessions.follower import Follower
 from coldframe.spaces.entities import MAX_ID_LENGTH
 
@@ -106,10 +110,16 @@ class Turns:
         turn = next((turn for turn in transcript.read().pending if turn_id in (None, turn.id)), None)
         if not turn:
             return False
-        if turn.running and not turn.cancelled:
-            # A live worker is done well within this. A dead one's lease need not be waited out.
-            self._services.clock.schedule(Dispatch.DUE, session.address, delay=_CANCEL_GRACE_SECONDS)
         transcript.append(lambda _: [] if turn.finished or turn.cancelled else [Cancelled(turn=turn.id)])
+        if turn.running:
+            # A live worker is done well within the grace. A dead one's lease need not be waited out.
+            with suppress(Unavailable):
+                self._services.clock.hasten(
+                    Dispatch.DUE,
+                    session.address,
+                    lambda: turn in transcript.read().pending,
+                    delay=_CANCEL_GRACE_SECONDS,
+                )
         return turn.cancelled
 
     def clear(self, session: Session) -> None:
@@ -120,8 +130,8 @@ class Turns:
             for turn in history.pending:
                 if not turn.attempt:
                     entries.append(first_start(session, history, turn.id))
-                result = Result(cancelled=True, change_set_id=turn.change_set_id if turn.tally else None)
-                entries.append(Finished(turn=turn.id, result=result))
+                results = close_open(self._services, session, turn)
+                entries += Ending().entries(replace(turn, cancelled=True), results)
             return [*entries, Cleared()]
 
         self._sessions.plan_purge(session)

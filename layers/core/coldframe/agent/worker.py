@@ -8,13 +8,12 @@ import contextvars
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import TypeVar
 
 from coldframe.agent import guards
-from coldframe.agent.endings import Ending
 from coldframe.agent.limits import Limits
 from coldframe.clock import Lease
 from coldframe.errors import Unavailable
@@ -59,26 +58,37 @@ class Worker:
         if time.time() >= self.deadline:
             raise guards.out_of_time(self.limits)
 
-    def log(self, *entries: Entry, ending: Ending | None = None) -> None:
+    def log(self, *entries: Entry) -> None:
         """Append entries, behind whatever text the log still lacks."""
+        self.append(lambda: [*self.unlogged(), *entries])
 
-        def fenced(_: History) -> list[Entry]:
+    def append(self, decide: Callable[[], Sequence[Entry]]) -> None:
+        """Append what `decide` makes of the turn as the log has it, if the turn is still ours."""
+
+        def fenced(_: History) -> Sequence[Entry]:
             self._fence()
-            unlogged = self.unlogged()
-            return [*unlogged, *entries, *(ending.entries(self.turn, unlogged) if ending else ())]
+            return decide()
 
+        # `decide` may void a call, which a worker that slept through a takeover must not do.
+        if self.transcript.is_older_than(_FLUSH_SECONDS):
+            self.transcript.read()
         self.transcript.append(fenced)
         self._flushed_at = time.monotonic()
 
     def listen(self) -> OnDelta:
         """Start the turn's next message. What is passed to the result reaches watchers at once."""
+        self._fence()
         live = self._live = self.transcript.go_live(self.turn.id, self.turn.next_message)
         self._flushed_at = time.monotonic()
         return partial(self.transcript.hear, live)
 
+    def stop_listening(self) -> None:
+        if self._live:
+            self._live.close()
+
     @property
     def has_heard(self) -> bool:
-        return bool(self._live and any(self._live.pieces.values()))
+        return bool(self._live and self._live.since({}))
 
     def unlogged(self) -> list[Wrote]:
         if not self._live or self._live.message != self.turn.next_message:
@@ -116,7 +126,7 @@ class Worker:
                 self.transcript.read()
             self.check()
             if self._lease.ageing:
-                self._lease.extend()
+                self._lease.extend(lambda: self._owns(self.transcript.read()))
             if time.monotonic() - self._flushed_at >= _FLUSH_SECONDS:
                 self.log()
         except Unavailable as error:
@@ -125,5 +135,8 @@ class Worker:
             self.check()
 
     def _fence(self) -> None:
-        if self.turn.attempt != self.attempt or self.turn.finished:
+        if not self._owns(self.transcript.history):
             raise Superseded
+
+    def _owns(self, history: History) -> bool:
+        return self.turn in history.pending and self.turn.attempt == self.attempt

@@ -9,10 +9,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from coldframe.clock.threads import Threads
 from coldframe.errors import Conflict, Unavailable
 from coldframe.storage import Record, Records
+from coldframe.storage.retries import persist
 
 log = logging.getLogger(__name__)
 
@@ -37,27 +39,27 @@ class Lease:
         """A third of it has passed, which leaves time for an extension to fail once."""
         return (self._record.due or 0) - time.time() < self._seconds * 2 / 3
 
-    def extend(self) -> None:
-        """Push the due time back, whoever wrote it last. For a holder whose right comes from a log."""
-        self._record = _overwrite(self._records, self._later(), expect=self._record.version)
+    def extend(self, still_ours: Callable[[], bool]) -> None:
+        """For a holder whose right comes from a log: if another has touched the record, `still_ours` reads that log."""
+        while not self.confirm():
+            current = _get(self._records, self._record.key, self.subject)
+            if not still_ours() or self._renew(current):
+                return
 
     def confirm(self) -> bool:
         """Push the due time back only if nobody else has touched the record, and say whether that is so."""
-        later = self._later()
-        try:
-            self._records.put(later, expect=self._record.version)
-        except Conflict:
-            return False
-        self._record = later
-        return True
+        return self._renew(self._record)
 
     def release(self) -> None:
         # A record that changed guards somebody's new work. One that we cannot reach costs a needless look.
         with suppress(Conflict, Unavailable):
-            self._records.delete(self._record)
+            persist(partial(self._records.delete, self._record))
 
-    def _later(self) -> Record:
-        return _record(self._record.key, self.subject, time.time() + self._seconds)
+    def _renew(self, current: Record | None) -> bool:
+        later = _record(self._record.key, self.subject, time.time() + self._seconds)
+        if renewed := _replace(self._records, current, later):
+            self._record = later
+        return renewed
 
 
 Handler = Callable[[Lease], object]
@@ -84,8 +86,22 @@ class Clock:
         if delay <= 0:
             self._wake(kind, subject)
 
+    def hasten(self, kind: str, subject: str, still_needed: Callable[[], bool], *, delay: float = 0) -> None:
+        """Bring work forward that may have passed to another holder, whose lease must not be cut short.
+
+        `still_needed` reads the log after the record has been read, and the record is replaced only if unchanged.
+        """
+        while True:
+            current, due = _get(self._records, kind, subject), time.time() + delay
+            if not still_needed():
+                return
+            if (current and (current.due or 0) <= due) or _replace(self._records, current, _record(kind, subject, due)):
+                break
+        if delay <= 0:
+            self._wake(kind, subject)
+
     def is_scheduled(self, kind: str, subject: str) -> bool:
-        return self._records.get(_GROUP + subject, kind) is not None
+        return _get(self._records, kind, subject) is not None
 
     def tick(self) -> None:
         """Start whatever is late."""
@@ -98,12 +114,15 @@ class Clock:
                 self.tick()
             except Unavailable as error:
                 log.warning("The clock could not read what is due: %s", error)
+            except Exception:
+                # If this thread ended, no turn would ever be taken over again.
+                log.exception("The clock missed a tick")
 
     def _wake(self, kind: str, subject: str) -> None:
         self._threads.start(lambda: self._run(kind, subject))
 
     def _run(self, kind: str, subject: str) -> None:
-        record = self._records.get(_GROUP + subject, kind)
+        record = _get(self._records, kind, subject)
         if record and (record.due or 0) <= time.time():
             lease = Lease(self._records, record, self._lease_seconds)
             if lease.confirm():
@@ -114,10 +133,20 @@ def _record(kind: str, subject: str, due: float) -> Record:
     return Record(_GROUP + subject, kind, "{}", due=due)
 
 
-def _overwrite(records: Records, record: Record, expect: str | None = None) -> Record:
-    while True:
-        with suppress(Conflict):
-            records.put(record, expect=expect)
-            return record
-        current = records.get(record.group, record.key)
-        expect = current.version if current else None
+def _get(records: Records, kind: str, subject: str) -> Record | None:
+    return persist(partial(records.get, _GROUP + subject, kind))
+
+
+def _replace(records: Records, current: Record | None, record: Record) -> bool:
+    try:
+        persist(partial(records.put, record, expect=current.version if current else None))
+    except Conflict:
+        return False
+    return True
+
+
+def _overwrite(records: Records, record: Record) -> Record:
+    current = None
+    while not _replace(records, current, record):
+        current = persist(partial(records.get, record.group, record.key))
+    return record

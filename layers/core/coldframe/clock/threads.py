@@ -16,8 +16,8 @@ class Threads:
         self._running: set[threading.Thread] = set()
 
     def start(self, work: Callable[[], object]) -> None:
-        thread = threading.Thread(target=contextvars.copy_context().run, args=(self._run, work), daemon=True)
-        thread.start()
+        context = contextvars.copy_context()
+        threading.Thread(target=context.run, args=(self._run, work), name="coldframe-work", daemon=True).start()
 
     def join(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

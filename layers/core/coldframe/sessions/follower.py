@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from coldframe.data import Json
+from coldframe.errors import Invalid
 from coldframe.sessions import events
 from coldframe.sessions.cursor import Cursor
 from coldframe.sessions.entries import Batch, Entry, Finished, Started
@@ -42,6 +43,8 @@ class Follower:
         history = transcript.read()
         if last_event_id:
             cursor = Cursor.parse(last_event_id)
+            if cursor.row > history.seq + 1:
+                raise Invalid("Last-Event-ID is not from this session. Leave it out to start from the latest turn.")
         else:
             starts = [turn.started_seq for turn in history.turns.values()]
             cursor = Cursor(max(starts, default=0) or history.seq + 1)

@@ -126,6 +126,11 @@ class History:
     def finished(self) -> list[Turn]:
         return [turn for turn in self.turns.values() if turn.finished]
 
+    @property
+    def awaits_worker(self) -> bool:
+        """The first in the queue has nothing ahead of it, and has not started."""
+        return any(not turn.running for turn in self.pending[:1])
+
     def asked_seq(self, turn_id: str) -> int | None:
         if turn := self.turns.get(turn_id):
             return turn.asked_seq

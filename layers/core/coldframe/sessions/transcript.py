@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from coldframe.errors import Conflict
@@ -18,17 +18,30 @@ _PAGE = 200
 _BATCHES_KEPT = 64
 
 
-@dataclass(slots=True)
 class Live:
     """A message as it arrives from the model, ahead of the log."""
 
-    turn: str
-    message: str
-    pieces: dict[Channel, list[str]] = field(default_factory=lambda: {"reasoning": [], "raw": [], "text": []})
+    def __init__(self, turn: str, message: str) -> None:
+        self.turn = turn
+        self.message = message
+        self._pieces: dict[Channel, list[str]] = {"reasoning": [], "raw": [], "text": []}
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def add(self, channel: Channel, text: str) -> None:
+        with self._lock:
+            if not self._closed:
+                self._pieces[channel].append(text)
+
+    def close(self) -> None:
+        """Take no more. A model that is hung up on may have words in flight, which would be shown but not stored."""
+        with self._lock:
+            self._closed = True
 
     def since(self, known: dict[Channel, int]) -> list[Wrote]:
         """What there is past a number of characters on each channel."""
-        texts = ((channel, known.get(channel, 0), "".join(pieces)) for channel, pieces in self.pieces.items())
+        with self._lock:
+            texts = [(channel, known.get(channel, 0), "".join(pieces)) for channel, pieces in self._pieces.items()]
         return [
             Wrote(turn=self.turn, message=self.message, channel=channel, offset=offset, text=text[offset:])
             for channel, offset, text in texts
@@ -119,7 +132,7 @@ class Transcript:
         return self._live
 
     def hear(self, live: Live, channel: Channel, text: str) -> None:
-        live.pieces[channel].append(text)
+        live.add(channel, text)
         if self._watchers:
             self._notify()
 
