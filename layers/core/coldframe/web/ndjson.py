@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from coldframe.data import Json
+from coldframe.sessions.entries import step_of
 from coldframe.sessions.follower import Event
 from coldframe.web.streams import Encoding, json_line
 
@@ -20,28 +21,31 @@ class _Lines:
         self._max_steps = max_steps
         self._actions: dict[str, Json] = {}
         self._raw: set[str] = set()
-        self._said = False
+        self._step = 0
+        self._written: set[str] = set()
 
     def encode(self, events: Sequence[Event]) -> str:
         return "".join(f"{json_line(line)}\n" for event in events for line in self._lines(event.data))
 
     def _lines(self, event: Json) -> Iterator[Json]:
         match event:
-            case {"type": "STEP_STARTED", "stepName": "end"} if self._said:
+            case {"type": "STEP_STARTED", "stepName": "end"} if self._written:
                 yield _text("\n\n")
-            case {"type": "STEP_STARTED", "stepName": str(step)} if step.isdigit() and int(step) > 0:
-                yield {"type": "turn", "turn": int(step), "maxTurns": self._max_steps}
+            case {"type": "STEP_STARTED", "stepName": str(step)} if step.isdigit() and int(step) > self._step:
+                self._step = int(step)
+                yield {"type": "turn", "turn": self._step, "maxTurns": self._max_steps}
             # In marker mode each piece comes raw first, and then again with its markers hidden.
             case {"name": "raw-text", "value": {"messageId": message, "delta": delta}}:
                 self._raw.add(message)
-                self._said = True
+                self._written.add(message)
                 yield _text(delta)
             case {"type": "TEXT_MESSAGE_CONTENT", "messageId": message, "delta": delta} if message not in self._raw:
-                self._said = True
+                self._written.add(message)
                 yield _text(delta)
             case {"type": "REASONING_MESSAGE_CONTENT", "delta": delta}:
                 yield {"message": {"role": "assistant", "content": "", "thinking": delta}, "done": False}
-            case {"name": "message-dropped"}:
+            # A takeover between two steps drops a message that never began, and must not cost the one before it.
+            case {"name": "message-dropped", "value": {"messageId": message}} if self._is_open(message):
                 yield {"type": "restart"}
             case {"type": "TOOL_CALL_START", "toolCallId": key, "toolCallName": name}:
                 self._actions[key] = {
@@ -57,6 +61,9 @@ class _Lines:
                 yield _text("") | {"done": True, "result": result}
             case {"type": "RUN_ERROR", "message": message}:
                 yield _text("") | {"done": True, "error": message}
+
+    def _is_open(self, message: str) -> bool:
+        return step_of(message) == str(self._step)
 
 
 def _text(content: str) -> Json:
