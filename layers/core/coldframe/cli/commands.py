@@ -1,10 +1,12 @@
 """The commands. Each imports what it alone needs, so that none waits for another's libraries."""
 
 import getpass
+import io
 import json
 import sys
 import threading
 import webbrowser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +17,7 @@ from coldframe import logs
 from coldframe.accounts import Accounts
 from coldframe.app import App, Settings
 from coldframe.app.app import open_storage
+from coldframe.cli.screen import harmless
 from coldframe.data import explain
 from coldframe.errors import ColdframeError, Invalid
 
@@ -22,6 +25,8 @@ from coldframe.errors import ColdframeError, Invalid
 commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 token_commands = typer.Typer(no_args_is_help=True, help="Bearer tokens for local users.")
 commands.add_typer(token_commands, name="token")
+
+DEFAULT_PORT = 8420
 
 DataOption = Annotated[Path | None, typer.Option(help="The data folder.", show_default="~/.coldframe")]
 
@@ -33,7 +38,7 @@ def coldframe() -> None:
 
 @commands.command()
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8420,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
     data: DataOption = None,
     browser: Annotated[bool, typer.Option(help="Open the sign-in link.")] = True,
 ) -> None:
@@ -53,6 +58,35 @@ def serve(
         # With no desktop, `open` may start a terminal browser and wait for it.
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     server.run()
+
+
+@commands.command()
+def chat(
+    url: Annotated[str, typer.Option(envvar="COLDFRAME_URL", help="The server.")] = f"http://127.0.0.1:{DEFAULT_PORT}",
+    token: Annotated[
+        str | None, typer.Option(envvar="COLDFRAME_TOKEN", help="A server on this machine needs none.")
+    ] = None,
+    space: Annotated[str | None, typer.Option(help="A space's name or id.", show_default="your newest")] = None,
+    session: Annotated[str | None, typer.Option(help="The id of a session to go on with.")] = None,
+    data: DataOption = None,
+) -> None:
+    """Talk to the assistant in the terminal. Piped in, each line is a message or a command."""
+    from coldframe.cli.chat import Chat
+    from coldframe.cli.local_token import local_token
+    from coldframe.cli.remote import Remote, parse_url
+
+    if space and session:
+        raise Invalid("A session has its space already. Give --space or --session, not both.")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    address = parse_url(url)
+    with local_token(address, _settings(data)) if token is None else nullcontext(token.strip()) as secret:
+        conversation = Chat(Remote(address, secret), space=space, session_id=session)
+        if sys.stdin.isatty():
+            conversation.converse()
+        else:
+            conversation.read_pipe()
 
 
 @token_commands.command("create")
@@ -78,7 +112,7 @@ def main() -> None:
     try:
         commands()
     except ColdframeError as error:
-        sys.exit(f"coldframe: {error}")
+        sys.exit(harmless(f"coldframe: {error}"))
 
 
 def _settings(data: Path | None) -> Settings:

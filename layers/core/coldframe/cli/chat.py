@@ -1,0 +1,168 @@
+"""A conversation in the terminal: each line is a message, or a command."""
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from coldframe import text
+from coldframe.cli.remote import Remote, RemoteTurn, path_of
+from coldframe.cli.screen import Screen
+from coldframe.data import Json
+from coldframe.errors import ColdframeError, Invalid, NotFound
+
+HELP = """\
+/undo   Undo this session's last turn that changed something. Again, and the one before it.
+/redo   Bring back the turn that was last undone.
+/new    Start a new session in the same space.
+/help   Show this.
+/quit   Leave. So does Ctrl-D.
+Ctrl-C cancels a turn. A second one leaves without waiting."""
+
+_COMMAND = re.compile(r"/[a-z]+(?!\S)")
+"""A message may still start with a path, such as /etc/hosts."""
+
+
+class Chat:
+    def __init__(self, remote: Remote, *, space: str | None, session_id: str | None) -> None:
+        self._remote = remote
+        self._screen = Screen()
+        self._time_zone = _time_zone()
+        self._session_id = session_id
+        """None until the first message, so that a look at /help leaves no empty session."""
+        if session_id:
+            space = remote.call("GET", path_of("api", "sessions", session_id))["spaceId"]
+        self._space = _find_space(remote, space)
+
+    def converse(self) -> None:
+        """With a person, whom an error does not turn out."""
+        with suppress(ImportError):
+            import readline  # noqa: F401  Importing it gives `input` editing and history.
+        self._screen.note(f"In {self._space['name']} at {self._remote.url}. /help lists the commands.")
+        while True:
+            try:
+                line = input("> ")
+            except KeyboardInterrupt:
+                self._screen.note("\nCtrl-D leaves.")
+                continue
+            except EOFError:
+                print()
+                return
+            try:
+                self._take(line.strip())
+            except ColdframeError as error:
+                self._screen.error(str(error))
+
+    def read_pipe(self) -> None:
+        """Stops at the first failure or cancel: a later line, such as /undo, would mean something else after it."""
+        for line in sys.stdin:
+            if not self._take(line.strip()):
+                raise KeyboardInterrupt
+
+    def _take(self, line: str) -> bool:
+        """Says whether the line was seen through, and not cancelled."""
+        match line:
+            case "":
+                pass
+            case "/undo":
+                self._toggle(next((found for found in self._change_sets() if not found["undone"]), None), "undo")
+            case "/redo":
+                undone = list(takewhile(lambda found: found["undone"], self._change_sets()))
+                self._toggle(undone[-1] if undone else None, "redo")
+            case "/new":
+                self._session_id = None
+                self._screen.note("The next message starts a new session.")
+            case "/help":
+                self._screen.note(HELP)
+            case "/quit":
+                sys.exit()
+            case _ if _COMMAND.match(line):
+                raise Invalid(f"{text.label(line, 40)} is not a command. /help lists them.")
+            case _:
+                return self._ask(line)
+        return True
+
+    def _ask(self, message: str) -> bool:
+        if not self._session_id:
+            self._session_id = self._remote.call("POST", "/api/sessions", json={"spaceId": self._space["id"]})["id"]
+            self._screen.note(f"Session {self._session_id} in {self._space['name']}")
+        turn = RemoteTurn(self._remote, self._session_id, {"message": message, "timeZone": self._time_zone})
+        with self._cancelling(turn) as interrupted:
+            for event in turn.events():
+                self._screen.show(event)
+        if event["type"] == "RUN_ERROR":
+            raise ColdframeError(event["message"])
+        return not (interrupted.is_set() or event["result"]["cancelled"])
+
+    @contextmanager
+    def _cancelling(self, turn: RemoteTurn) -> Iterator[threading.Event]:
+        """Ctrl-C cancels from a thread, while this one reads on: the turn's last events say what it had done."""
+        interrupted = threading.Event()
+
+        def cancel() -> None:
+            try:
+                turn.cancel()
+            except ColdframeError as error:
+                self._screen.error(f"The turn was not cancelled. {error}")
+
+        def on_interrupt(*_: object) -> None:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            interrupted.set()
+            threading.Thread(target=cancel, daemon=True).start()
+
+        before = signal.signal(signal.SIGINT, on_interrupt)
+        try:
+            yield interrupted
+        finally:
+            signal.signal(signal.SIGINT, before)
+            self._screen.end_line()
+
+    def _toggle(self, change_set: Json | None, verb: str) -> None:
+        if not change_set:
+            self._screen.note(f"There is nothing to {verb} in this session.")
+            return
+        outcome = self._remote.call("POST", path_of("api", "change-sets", change_set["toggleId"], "undo"))
+        self._screen.note(f"{verb.title()}ne: {change_set['summary']} ({change_set['changed']})")
+        for conflict in outcome["conflicts"]:
+            self._screen.note(f'  Left as it is: {conflict["kind"]} "{conflict["label"]}". {conflict["reason"]}')
+
+    def _change_sets(self) -> Iterator[Json]:
+        """Of this session's turns, newest first. They come from the server, since the page undoes turns too."""
+        params: Json = {}
+        while self._session_id:
+            page = self._remote.call("GET", path_of("api", "sessions", self._session_id, "messages"), params=params)
+            for message in reversed(page["items"]):
+                match message:
+                    case {"turn": {"result": {"changeSetId": str(id)}}}:
+                        yield self._remote.call("GET", path_of("api", "change-sets", id))
+            if not page["next"]:
+                return
+            params = {"cursor": page["next"]}
+
+
+def _find_space(remote: Remote, wanted: str | None) -> Json:
+    spaces: list[Json] = remote.call("GET", "/api/spaces")["items"]
+    if wanted is None:
+        # Never someone else's, which they may have shared a minute ago.
+        own = next((space for space in spaces if space["role"] == "owner"), None)
+        return own or remote.call("POST", "/api/spaces", json={"name": "Board", "kind": "board"})
+    found = [space for space in spaces if wanted.casefold() in (space["id"], space["name"].casefold())]
+    if len(found) == 1:
+        return found[0]
+    choices = "".join(f"\n  {space['id']}  {space['name']}" for space in found or spaces)
+    if found:
+        raise Invalid(f"Several spaces are named {wanted!r}. Give one's id:{choices}")
+    raise NotFound(f"You have no space with the name or id {wanted!r}.{choices}")
+
+
+def _time_zone() -> str:
+    """Python knows the local zone's offset, but not the IANA name that the server takes."""
+    name = os.environ.get("TZ", "").removeprefix(":") or str(Path("/etc/localtime").resolve())
+    name = name.rpartition("zoneinfo/")[2]
+    return name if name in available_timezones() else "UTC"

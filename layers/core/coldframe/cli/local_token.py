@@ -1,0 +1,35 @@
+"""Signing in to a server on this machine with no token given: whoever can read its data folder may make one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import httpx
+
+from coldframe.accounts import Accounts
+from coldframe.app import Settings
+from coldframe.app.app import open_storage
+from coldframe.cli.remote import is_local
+from coldframe.errors import NotFound, Unauthenticated
+
+_GIVE_ONE = "Give one with --token or COLDFRAME_TOKEN"
+
+
+@contextmanager
+def local_token(url: httpx.URL, settings: Settings) -> Iterator[str]:
+    """The first user's, for the length of the block. Like a sign-in link's, it expires if we are killed."""
+    if not is_local(url):
+        raise Unauthenticated(f"{url} is not on this machine, so it needs a token. {_GIVE_ONE}.")
+    # Opening a data folder would create it.
+    exists = settings.table or settings.data.expanduser().is_dir()
+    accounts = Accounts(open_storage(settings).records) if exists else None
+    if not accounts or not (user := accounts.first()):
+        raise Unauthenticated(
+            f"There is no user in {settings.data} to make a token for. {_GIVE_ONE}, "
+            "or name the server's data folder with --data."
+        )
+    issued = accounts.issue_token(user, "Terminal", "link")
+    try:
+        yield issued.token
+    finally:
+        with suppress(NotFound):  # It has expired, or was revoked in the page.
+            accounts.revoke_token(user, issued.id)

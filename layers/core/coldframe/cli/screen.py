@@ -1,0 +1,72 @@
+"""What the terminal shows. Answers go to stdout and all else to stderr, so that a pipe gets the answers alone."""
+
+import json
+import re
+import sys
+
+import typer
+
+from coldframe import text
+from coldframe.data import Json
+
+# Controls start escape sequences or move the cursor; the rest make text read in another order than it has.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(words: str) -> str:
+    """With each character that a terminal would obey spelled out. Going by character, it is safe for split text too."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], words.replace("\r", ""))
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._mid_line = False
+        self._tools: dict[str, str] = {}
+
+    def note(self, words: str) -> None:
+        self.end_line()
+        typer.secho(harmless(words), err=True, dim=True)
+
+    def error(self, words: str) -> None:
+        self.end_line()
+        typer.secho(harmless(words), err=True, bold=True)
+
+    def end_line(self) -> None:
+        if self._mid_line:
+            self._say("\n")
+
+    def show(self, event: Json) -> None:
+        match event:
+            case {"type": "TEXT_MESSAGE_CONTENT", "delta": delta}:
+                self._say(harmless(delta))
+            case {"type": "TEXT_MESSAGE_END"}:
+                self.end_line()
+            case {"type": "REASONING_MESSAGE_START"}:
+                self.note("  thinking...")
+            case {"type": "TOOL_CALL_START", "toolCallId": key, "toolCallName": name}:
+                self._tools[key] = text.label(name)
+                self.note(f"  {self._tools[key]}...")
+            case {"type": "TOOL_CALL_RESULT", "toolCallId": key, "content": content, "metadata": {"ok": ok}}:
+                self.note(f"  {self._tools[key]} " + ("done" if ok else f"failed: {_cause(content)}"))
+            case {"name": "message-dropped"}:
+                self.note("  The server restarted this step. Any unfinished answer above is void.")
+            case {"name": "summary"}:
+                self.note("  Earlier messages were summarised.")
+            case {"name": "reconnecting"} if sys.stdout.isatty() or not self._mid_line:
+                # In a pipe, the break before a note would land in the middle of the answer.
+                self.note("  Connection lost; reconnecting...")
+            case {"type": "RUN_FINISHED", "result": result}:
+                if result["warning"]:
+                    self.error(result["warning"])
+                if result["cancelled"]:
+                    self.note("  Cancelled.")
+
+    def _say(self, words: str) -> None:
+        if words:
+            print(words, end="", flush=True)
+            self._mid_line = not words.endswith("\n")
+
+
+def _cause(result: str) -> str:
+    fields = json.loads(result)
+    return text.label(str(fields.get("error", result)), 200)
