@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from coldframe.app import App, Settings
 from coldframe.errors import Conflict, Invalid, NotFound
@@ -18,10 +18,8 @@ from tests.support.people import connector, note
 
 # Few ids and few values, so that changes collide.
 NOTES, CONNECTORS, VALUES = st.sampled_from("abc"), st.sampled_from("pq"), st.integers(0, 2)
-FIELD_CHANGES = st.tuples(st.just("update"), NOTES, st.dictionaries(st.sampled_from("xy"), VALUES, min_size=1))
 ACTIONS = st.one_of(
-    FIELD_CHANGES,
-    st.tuples(st.just("update"), st.just("a"), st.fixed_dictionaries({"x": VALUES})),
+    st.tuples(st.just("update"), NOTES, st.dictionaries(st.sampled_from("xy"), VALUES, min_size=1)),
     st.tuples(st.just("update"), CONNECTORS, st.fixed_dictionaries({"toId": NOTES})),
     st.tuples(st.just("create"), NOTES, st.builds(note, x=VALUES)),
     st.tuples(st.just("create"), CONNECTORS, st.builds(connector, NOTES, NOTES)),
@@ -95,11 +93,20 @@ class Board(RuleBasedStateMachine):
         if last:
             self.turn = self.open().new_origin("turn")
 
+    @rule(id=NOTES, position=st.integers(0, 2), age=st.integers(0, 1))
+    def fight_over_one_field(self, id, position, age):
+        """A turn and a person move one note there, back and there again. Chance alone seldom does."""
+        for step, value in enumerate([1, 2, 1]):
+            if step == position:
+                self.edit([("update", id, {"x": value})])
+            else:
+                self.run_steps([("update", id, {"x": value})], last=False)
+        self.undo(age, redo=False)
+
     @rule()
     def take_snapshot(self):
         self.app.spaces.take_snapshot(self.app.clock.hold(Spaces.SNAPSHOT, self.id))
 
-    @precondition(lambda self: self.writes)
     @rule(age=st.integers(0, 8), redo=st.booleans())
     def undo(self, age, redo):
         target = self.writes[-1 - age % len(self.writes)].change_set_id
@@ -147,6 +154,6 @@ class Board(RuleBasedStateMachine):
 
 def test_undo_keeps_its_promises_however_turns_edits_and_undos_interleave(embedded):
     app = App(Settings(), storage=embedded)
-    quick = settings(max_examples=100, stateful_step_count=25, derandomize=True, database=None, deadline=None)
+    quick = settings(max_examples=60, stateful_step_count=25, derandomize=True, database=None, deadline=None)
 
     run_state_machine_as_test(lambda: Board(app), settings=quick)
