@@ -103,6 +103,13 @@ class Board(RuleBasedStateMachine):
                 self.run_steps([("update", id, {"x": value})], last=False)
         self.undo(age, redo=False)
 
+    @rule(id=NOTES, arrow=CONNECTORS, other=NOTES, age=st.integers(0, 2), redo=st.booleans())
+    def connect_to_a_turns_note(self, id, arrow, other, age, redo):
+        self.edit([("delete", id, None)])
+        self.run_steps([("create", id, note())], last=False)
+        self.edit([("create", arrow, connector(id, other))])
+        self.undo(age, redo)
+
     @rule()
     def take_snapshot(self):
         self.app.spaces.take_snapshot(self.app.clock.hold(Spaces.SNAPSHOT, self.id))
