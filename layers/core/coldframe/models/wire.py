@@ -10,6 +10,7 @@ import socket
 import ssl
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -35,10 +36,8 @@ class Pool:
     def __init__(self, url: str) -> None:
         self._server = urlsplit(url)
         self._idle: deque[tuple[HTTPConnection, float]] = deque()
-
-    def __del__(self) -> None:
-        for connection, _ in self._idle:
-            connection.close()
+        # With `__del__`, the collector could reach the sockets before the pool, and warn that they were left open.
+        weakref.finalize(self, _close_idle, self._idle)
 
     def post(self, path: str, headers: Mapping[str, str], body: bytes, attempt: Attempt) -> "Exchange":
         """Send a request and wait for its answer's headers. The caller closes the exchange."""
@@ -193,6 +192,11 @@ def is_readable(connection: socket.socket) -> bool:
     poll = select.poll()
     poll.register(connection, select.POLLIN)
     return bool(poll.poll(0))
+
+
+def _close_idle(idle: deque[tuple[HTTPConnection, float]]) -> None:
+    while idle:
+        idle.pop()[0].close()
 
 
 def _proxy_for(host: str) -> SplitResult | None:
