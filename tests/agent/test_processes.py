@@ -80,7 +80,7 @@ def test_turns_outlive_a_killed_process_and_a_paused_one(storage, model, start, 
         for name, chat in chats.items():
             heads[name].events += tails[name].events
             assert heads[name].text == chat.seen_by(doomed[1]).follow().text == "0 1 2 All done."
-            assert tails[name].of("message-dropped")
+            assert heads[name].of("message-dropped")
         model.respond = lambda _: "Awake."
         for chat in chats.values():
             assert chat.seen_by(doomed[1]).ask().text == "Awake."

@@ -9,7 +9,7 @@ from ag_ui.core import Event
 from pydantic import TypeAdapter
 
 from coldframe.testing import Call, Gate, Pause, Step, Think
-from tests.support.faults import Freeze, Pair, take_over
+from tests.support.faults import Pair, Stall, take_over
 from tests.support.people import Session, eventually, note, refusal
 
 AG_UI = TypeAdapter(Event)
@@ -71,14 +71,14 @@ def test_resuming_after_any_event_on_either_server_gives_the_same_turn(model, pa
 def test_a_client_that_is_ahead_of_the_log_waits_for_it_on_another_server(model, pair):
     board, here, there = pair.new_chat()
     model.script(Step(Think("Hm 🤔"), "Not 🌱 yet ", gate := Gate(), "logged."))
-    freeze = pair.inject(board, Freeze("wrote"))
+    stall = pair.inject(board, Stall("wrote"))
 
     with here.asking() as turn:
         turn.until(lambda stream: stream.text == "Not 🌱 yet ")
         seen = len(turn.events)
         assert there.messages("assistant") == []
         with there.following(turn.ids[-1]) as resumed:
-            freeze.wake()
+            stall.wake()
             gate.open()
             assert resumed.finish().text == "logged."
         turn.finish()
@@ -86,7 +86,8 @@ def test_a_client_that_is_ahead_of_the_log_waits_for_it_on_another_server(model,
     assert outcome(turn.events[:seen] + resumed.events) == outcome(turn.events)
 
 
-def test_across_a_takeover_no_client_has_a_splice_of_two_attempts(model, pair):
+@pytest.mark.parametrize(("cancelled", "text"), [(False, "Kept. Written again."), (True, "Kept. Logged, ")])
+def test_across_a_takeover_all_clients_agree_and_none_has_a_splice(model, pair, cancelled, text):
     board, here, there = pair.new_chat()
     model.script(
         Step("Kept. ", Call("create_shapes", shapes=[note()])),
@@ -95,17 +96,19 @@ def test_across_a_takeover_no_client_has_a_splice_of_two_attempts(model, pair):
     )
 
     with here.asking() as turn:
-        eventually(lambda: there.messages("assistant")[-1:] and "Logged" in there.messages()[-1]["content"])
-        freeze = pair.inject(board, Freeze("wrote"))
+        eventually(lambda: "Logged" in there.messages()[-1]["content"])
+        stall = pair.inject(board, Stall("wrote"))
         gate.open()
         turn.until(lambda stream: stream.text.endswith("never logged"))
-        freeze.wait()
+        stall.wait()
+        if cancelled:
+            there.cancel()
         take_over(pair.second, board)
-        eventually(lambda: not there.running())
-        freeze.wake()
         turn.finish()
+    stall.wake()
+    pair.wait_for_workers()
 
-    assert turn.text == "Kept. Written again."
+    assert turn.text == text == "".join(message["content"] for message in here.messages("assistant"))
     assert outcome(there.follow().events) == outcome(turn.events)
     check_every_resume(turn, there)
 

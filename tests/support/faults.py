@@ -10,7 +10,7 @@ from coldframe.errors import Conflict, Unavailable
 from coldframe.ids import new_id
 from coldframe.storage import Storage
 from coldframe.toolboxes.board.entities import Note
-from tests.support.people import eventually, ok
+from tests.support.people import eventually
 
 BY_HAND = {"lease_seconds": 600, "clock_seconds": 600}
 """Settings with which nothing is taken over, however slow the machine, until a test calls `take_over`."""
@@ -80,6 +80,14 @@ class Freeze(Fault):
 
     def suffer(self, write):
         self._awake.wait(600)
+
+
+class Stall(Freeze):
+    """Writes hang, while reads go on: the server still serves its clients."""
+
+    def suffer(self, write):
+        if write:
+            super().suffer(write)
 
 
 class Outage(Fault):
@@ -183,9 +191,10 @@ class Pair:
         self.second = serve(storage=storage, **BY_HAND | settings)
         self._here, self._there = self.first.person("ann"), self.second.person("ann")
         self.inject = self._faulty.inject
-        # Once both answer, their clocks' threads exist.
+        # FastAPI builds its routes on first use, and two servers in one process must not do that at once: it
+        # swaps the global warning filters. Once both have answered, their clocks' threads exist too.
         for person in (self._here, self._there):
-            ok(person.get("/api/health"))
+            assert person.get("/api/no-such-route").status_code == 404
         self._others = threading.enumerate()
 
     def workers(self):

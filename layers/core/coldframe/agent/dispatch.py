@@ -11,7 +11,7 @@ from coldframe.agent.worker import Superseded, Worker
 from coldframe.clock import Lease
 from coldframe.ids import new_id_in
 from coldframe.sessions import History, Session, Turn
-from coldframe.sessions.entries import Entry, Started
+from coldframe.sessions.entries import Entry, Started, Wrote, message_id
 from coldframe.sessions.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Dispatch:
         def claim(history: History) -> list[Entry]:
             nonlocal claimed
             claimed = turn in history.pending[:1] and turn.attempt == attempt - 1
-            return [self._claim(session, history, turn)] if claimed else []
+            return self._claim(session, history, turn) if claimed else []
 
         # If the lease has changed hands since it fell due, the turn that we see is new, and has its worker.
         if lease.confirm():
@@ -56,13 +56,18 @@ class Dispatch:
             self._work(session, Worker(transcript, turn, attempt, lease, self._services.limits), lease)
         return None
 
-    def _claim(self, session: Session, history: History, turn: Turn) -> Started:
+    def _claim(self, session: Session, history: History, turn: Turn) -> list[Entry]:
         if not turn.attempt:
-            return first_start(session, history, turn.id)
-        # Half an answer is dropped only if it will be written again. Otherwise it is all that there is.
+            return [first_start(session, history, turn.id)]
+        attempt = turn.attempt + 1
+        started = Started(turn=turn.id, attempt=attempt, change_set_id=turn.change_set_id, dropped=turn.next_message)
         goes_on = not turn.cancelled and turn.attempt < self._services.limits.max_attempts
-        dropped = turn.next_message if goes_on else None
-        return Started(turn=turn.id, attempt=turn.attempt + 1, change_set_id=turn.change_set_id, dropped=dropped)
+        if goes_on or not turn.steps or turn.steps[-1].answered:
+            return [started]
+        # Half an answer is all that there will be. It is said again, since some clients have more than the log.
+        message, written = message_id(turn.id, attempt, len(turn.steps) - 1), turn.steps[-1].written
+        again = (Wrote(turn=turn.id, message=message, channel=to, offset=0, text=text) for to, text in written.items())
+        return [started, *again]
 
     def _work(self, session: Session, worker: Worker, lease: Lease) -> None:
         logs.run_id.set(worker.turn.id)
