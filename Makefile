@@ -27,8 +27,10 @@ test: setup $(TOOLS)
 	$(NPM) test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
-test-llama: setup $(TOOLS)
-	$(BIN)/pytest -m llama $(ARGS)
+# Fetches llama.cpp and a model into .cache/llama, unless llama-server is on PATH and LLAMA_MODEL names a GGUF file.
+test-llama: $(TOOLS)
+	$(BIN)/python -m tests.e2e.llama_parts
+	$(BIN)/pytest -m llama tests/e2e/test_llama.py $(ARGS)
 
 lint: $(TOOLS) $(PACKAGES)
 	$(BIN)/ruff check .

@@ -1,0 +1,117 @@
+"""Turns against a real llama.cpp. The model is too small to choose well, so these test the protocol."""
+
+import socket
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.e2e import llama_parts
+from tests.support.people import eventually, note
+from tests.support.programs import require
+
+pytestmark = [pytest.mark.llama, pytest.mark.timeout(600)]
+
+CONTEXT_TOKENS = 8192
+
+
+@contextmanager
+def llama_server(log_path, *options):
+    program = require(llama_parts.server(), "`make test-llama` fetches it.")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [program, "--model", llama_parts.model(), "--host", "127.0.0.1", "--port", str(port), "--offline"]
+    # One thread, since several wait for each other on a busy machine, and are then ten times slower.
+    command += [
+        "--jinja",
+        "--threads",
+        "1",
+        "--parallel",
+        "1",
+        "--temp",
+        "0",
+        "--ctx-size",
+        str(CONTEXT_TOKENS),
+        *options,
+    ]
+    with (
+        log_path.open("w") as log,
+        subprocess.Popen(command, stdout=log, stderr=log) as process,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}") as llama,
+    ):
+
+        def is_ready():
+            assert process.poll() is None, log_path.read_text()
+            with suppress(httpx.TransportError):
+                return llama.get("/health").is_success
+
+        try:
+            eventually(is_ready, seconds=120)
+            yield llama
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory):
+    with llama_server(tmp_path_factory.mktemp("llama") / "log", "--predict", "200") as running:
+        yield running
+
+
+@pytest.fixture
+def board_with(serve):
+    def new_board(llama, **settings):
+        url = str(llama.base_url.join("/v1"))
+        server = serve(**{"model": "local", "model_url": url, "context_tokens": CONTEXT_TOKENS} | settings)
+        ann = server.person("ann")
+        ann.timeout = 300
+        return ann.new_space()
+
+    return new_board
+
+
+@pytest.mark.parametrize("tool_mode", ["native", "markers"])
+def test_a_real_answer_streams_and_is_stored(llama, board_with, tool_mode):
+    chat = board_with(llama, tool_mode=tool_mode).new_session()
+
+    turn = chat.ask("What is the capital of France?")
+
+    assert "Paris" in turn.result["reply"]
+    assert len(turn.of("TEXT_MESSAGE_CONTENT")) > 1
+    assert "".join(message["content"] for message in chat.messages("assistant")) == turn.text
+
+
+def test_a_real_tool_call_runs_and_llama_cpp_takes_its_result(board_with, tmp_path):
+    template = Path(__file__).with_name("tool_template.jinja")
+    with llama_server(tmp_path / "log", "--predict", "60", "--chat-template-file", template) as llama:
+        board = board_with(llama, max_steps=2)
+        board.create(note("Sow the beans"))
+
+        turn = board.new_session().ask("Describe the canvas.")
+
+    assert {event["toolCallName"] for event in turn.of("TOOL_CALL_START")} == {"describe_canvas"}, turn.text
+    assert "Sow the beans" in turn.of("TOOL_CALL_RESULT")[0]["content"]
+    assert turn.result["steps"] == 2
+
+
+def test_a_cancel_stops_llama_cpp_generating(board_with, tmp_path):
+    # Left alone, this server would write for minutes.
+    with llama_server(tmp_path / "log", "--ignore-eos") as llama:
+        chat = board_with(llama).new_session()
+        with chat.asking("Tell a story.") as turn:
+            turn.until("TEXT_MESSAGE_CONTENT")
+            assert llama.get("/slots").json()[0]["is_processing"]
+
+            chat.cancel()
+
+            assert turn.finish().result["cancelled"]
+        eventually(lambda: not llama.get("/slots").json()[0]["is_processing"])
+    assert chat.messages("assistant")[0]["content"] == turn.text
+
+
+def test_llama_cpps_refusal_of_a_long_prompt_is_known_for_an_overflow(llama, board_with):
+    chat = board_with(llama, context_tokens=128_000).new_session()
+
+    assert "too long for the model's context window" in chat.ask("1 " * 2 * CONTEXT_TOKENS).error
