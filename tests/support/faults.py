@@ -191,10 +191,6 @@ class Pair:
         self.second = serve(storage=storage, **BY_HAND | settings)
         self._here, self._there = self.first.person("ann"), self.second.person("ann")
         self.inject = self._faulty.inject
-        # FastAPI builds its routes on first use, and two servers in one process must not do that at once: it
-        # swaps the global warning filters. Once both have answered, their clocks' threads exist too.
-        for person in (self._here, self._there):
-            assert person.get("/api/no-such-route").status_code == 404
         self._others = threading.enumerate()
 
     def workers(self):

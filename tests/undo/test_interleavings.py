@@ -118,7 +118,7 @@ class Board(RuleBasedStateMachine):
     def undo(self, age, redo):
         target = self.writes[-1 - age % len(self.writes)].change_set_id
         change_sets, before = self.open().change_sets(), self.contents()
-        if change_sets.is_undone(change_sets.get(target)):
+        if change_sets.undoers(change_sets.get(target)):
             self.app.undo.undo(self.user, target)
             assert self.contents() == before
             return

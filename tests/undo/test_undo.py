@@ -113,7 +113,13 @@ def test_the_preview_says_what_would_return_go_and_stay(ann, board, turn):
 
     assert board.entities() == before
     labels = {part: [item["label"] for item in items] for part, items in preview.items()}
-    assert labels == {"returns": ["deleted"], "goes": ["added"], "reverts": ["moved"], "conflicts": ["moved"]}
+    assert labels == {
+        "returns": ["deleted"],
+        "goes": ["added"],
+        "reverts": ["moved"],
+        "conflicts": ["moved"],
+        "notReverted": [],
+    }
     assert preview["reverts"][0]["fields"] == ["x"]
     assert ann.undo(done)["conflicts"] == preview["conflicts"]
 

@@ -1,13 +1,15 @@
 """Coldframe's public API: all that a toolbox needs."""
 
-from coldframe.agent import Toolbox, ToolContext
+from coldframe.agent import Context, Toolbox, ToolContext
+from coldframe.agent.listing import brief, fitting, mentions
 from coldframe.data import Data, Input
-from coldframe.errors import ColdframeError, Conflict, Forbidden, Invalid, NotFound
+from coldframe.errors import ColdframeError, Conflict, Forbidden, Invalid, NotFound, TooLarge
 from coldframe.spaces import Draft, Entity, Ref, Violation
 
 __all__ = [
     "ColdframeError",
     "Conflict",
+    "Context",
     "Data",
     "Draft",
     "Entity",
@@ -16,7 +18,11 @@ __all__ = [
     "Invalid",
     "NotFound",
     "Ref",
+    "TooLarge",
     "ToolContext",
     "Toolbox",
     "Violation",
+    "brief",
+    "fitting",
+    "mentions",
 ]

@@ -2,7 +2,7 @@
 
 from coldframe.agent.limits import Limits
 from coldframe.agent.toolbox import Toolbox, Toolset
-from coldframe.agent.tools import ToolContext
+from coldframe.agent.tools import Context, ToolContext
 from coldframe.agent.turns import Question, Turns
 
-__all__ = ["Limits", "Question", "ToolContext", "Toolbox", "Toolset", "Turns"]
+__all__ = ["Context", "Limits", "Question", "ToolContext", "Toolbox", "Toolset", "Turns"]

@@ -8,6 +8,7 @@ from coldframe.agent.services import Services
 from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError
 from coldframe.models.chat import ChatRequest, ModelError, Reply
+from coldframe.sessions import Session
 from coldframe.spaces import OpenSpace
 
 log = logging.getLogger(__name__)
@@ -16,12 +17,12 @@ log = logging.getLogger(__name__)
 class Asking:
     """Lasts a turn, in which the model, the system prompt and the tools stay the same."""
 
-    def __init__(self, services: Services, worker: Worker, opened: OpenSpace) -> None:
+    def __init__(self, services: Services, session: Session, worker: Worker, opened: OpenSpace) -> None:
         toolset = services.toolset(opened)
         self._worker = worker
         self._limits = services.limits
         self._model = services.model(worker.turn.asked.model_id)
-        self._system = prompt.system(opened, toolset)
+        self._system = prompt.system(opened, toolset.instructions(services.context(session, worker.turn, opened)))
         self._tools = [tool.spec for tool in toolset.tools.values()]
         self._room = window.room(self._model.context_tokens, self._system, self._tools)
         self._summary_tried = self._model.scripted

@@ -4,7 +4,9 @@ A call's changes and its result are one commit, under the call's key. So after a
 whether it ran; and before we report that it did not, we void its key, in case its worker was only paused.
 """
 
+import asyncio
 import logging
+import traceback
 
 from pydantic import ValidationError
 
@@ -33,7 +35,9 @@ def close_open(services: Services, session: Session, turn: Turn) -> list[Returne
     # Calls run in order and each result is logged before the next begins, so only the first is in doubt.
     space = services.spaces.directory.find(session.space_id)
     receipt = services.spaces.ledger(space).void(_call_key(step, keys[0])) if space else None
-    first = _committed(services, turn, keys[0], receipt) if receipt else _failed(turn, step, keys[0], _CANCELLED)
+    first = (
+        _committed(services, session, turn, keys[0], receipt) if receipt else _failed(turn, step, keys[0], _CANCELLED)
+    )
     return [first, *(_failed(turn, step, key, _CANCELLED) for key in keys[1:])]
 
 
@@ -66,7 +70,7 @@ class Calls:
                 result = _failed(turn, step, key, _INTERRUPTED)
         # A failure may be a commit whose answer was lost, so it is settled like a call that we took over.
         receipt = ledger.void(call) if key in self._inherited or ok is None else ledger.receipt(call)
-        return _committed(self._services, turn, key, receipt) if receipt else result
+        return _committed(self._services, self._session, turn, key, receipt) if receipt else result
 
     def _try(self, opened: OpenSpace, step: Step, key: str) -> tuple[bool | None, str]:
         """Whether the call succeeded (None if storage failed, and left that open), and its result."""
@@ -75,9 +79,14 @@ class Calls:
             arguments = tool.parse(step.calls[key].arguments)
         except Invalid as error:
             return False, error_result(str(error))
+        call, origin = _call_key(step, key), self._origin(opened)
         if tool.outside_effect:
+            # Under a key of its own, since the call's is for its changes.
+            opened.write(origin, lambda _: Commit(outside=tool.name), CallKey(f"{key}-outside", call.since))
             self._worker.log(Began(turn=self._turn.id, key=key))
-        return self._worker.wait_for(lambda _: self._execute(opened, tool, arguments, _call_key(step, key)))
+        place = self._services.context(self._session, self._turn, opened)
+        context = ToolContext(**vars(place), deadline=self._worker.deadline, origin=origin, call=call)
+        return self._worker.wait_for(lambda _: self._execute(opened, tool, arguments, context))
 
     def _tool(self, opened: OpenSpace, step: Step, key: str) -> Tool:
         if problem := step.calls[key].problem:
@@ -87,45 +96,40 @@ class Calls:
         return self._services.toolset(opened).tool(step.calls[key].name)
 
     def _execute(
-        self, opened: OpenSpace, tool: Tool, arguments: dict[str, object], call: CallKey
+        self, opened: OpenSpace, tool: Tool, arguments: dict[str, object], context: ToolContext
     ) -> tuple[bool | None, str]:
-        origin, draft = self._origin(opened), opened.draft()
-        context = ToolContext(draft, opened.user, self._turn.asked.time_zone, self._worker.deadline, origin, call)
+        hidden, draft = self._services.toolbox_settings.hide_secrets, context.space
         log.info("Calling %s", tool.name)
         try:
-            result = self._bounded(tool.run(context, arguments))
+            result = self._bounded(hidden(tool.run(context, arguments)))
 
             def build(latest: Draft) -> Commit:
                 latest.replay(draft)
                 return Commit(result=result)
 
-            if draft.changes:
-                opened.write(origin, build, call)
-        except Unavailable as error:
-            return None, error_result(str(error))
+            if draft.changes or draft.effects:
+                opened.write(context.origin, build, context.call)
         except ColdframeError as error:
-            return False, error_result(str(error))
+            return None if isinstance(error, Unavailable) else False, error_result(hidden(str(error)))
         except ValidationError as error:
-            return False, error_result(f"Not valid: {explain(error.errors())}.")
-        except (Exception, SystemExit) as error:
-            log.exception("The tool %s failed", tool.name)
-            return False, error_result(f"The tool failed, and the space is unchanged: {type(error).__name__}: {error}")
+            return False, error_result(hidden(f"Not valid: {explain(error.errors())}."))
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            log.error("The tool %s failed\n%s", tool.name, hidden(traceback.format_exc()))
+            cause = hidden(f"{type(error).__name__}: {error}")
+            return False, error_result(f"The tool failed, and the space is unchanged: {cause}")
         return True, result
 
     def _bounded(self, content: str) -> str:
         return text.clip_json(content, self._services.limits.tool_result_characters)
 
     def _origin(self, opened: OpenSpace) -> Origin:
-        origin = opened.new_origin("turn", text.label(self._turn.asked.text))
-        origin.id, origin.run_id, origin.session_id = (
-            self._turn.change_set_id,
-            self._turn.id,
-            self._session.id,
-        )
-        return origin
+        turn = self._turn
+        ids = {"id": turn.change_set_id, "run_id": turn.id, "session_id": self._session.id}
+        return opened.new_origin("turn", text.label(turn.asked.text)).model_copy(update=ids)
 
 
-def _committed(services: Services, turn: Turn, key: str, receipt: Receipt) -> Returned:
+def _committed(services: Services, session: Session, turn: Turn, key: str, receipt: Receipt) -> Returned:
+    """Effects land here, on every path to a result, so none is acknowledged early and none is left behind."""
     return Returned(
         turn=turn.id,
         key=key,
@@ -134,6 +138,7 @@ def _committed(services: Services, turn: Turn, key: str, receipt: Receipt) -> Re
         commit=receipt.seq,
         change_set_id=turn.change_set_id,
         tally=receipt.tally,
+        notices=services.effects.land(session.user_id, receipt.effects) or None,
     )
 
 

@@ -55,7 +55,7 @@ class Loop:
             self._calls.run_open()
             guards.check(turn, limits)
             opened = self._services.open_space(self._session)
-            asking = asking or Asking(self._services, worker, opened)
+            asking = asking or Asking(self._services, self._session, worker, opened)
             reply = asking.ask()
             answered = Answered(
                 turn=turn.id,

@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from coldframe.accounts import Accounts
+from coldframe.agent.effects import Effects
 from coldframe.agent.limits import Limits
 from coldframe.agent.toolbox import Toolset
+from coldframe.agent.toolbox_settings import ToolboxSettings
+from coldframe.agent.tools import Context
 from coldframe.clock import Clock, Threads
 from coldframe.models.catalog import Chosen, ModelCatalog
 from coldframe.models.chat import ModelError
-from coldframe.sessions import Session, Sessions
+from coldframe.sessions import Session, Sessions, Turn
 from coldframe.spaces import OpenSpace, Spaces
 
 _NO_MODEL = (
@@ -25,6 +28,8 @@ class Services:
     sessions: Sessions
     models: ModelCatalog
     toolsets: Mapping[str, Toolset]
+    toolbox_settings: ToolboxSettings
+    effects: Effects
     clock: Clock
     threads: Threads
     limits: Limits
@@ -35,6 +40,17 @@ class Services:
 
     def toolset(self, opened: OpenSpace) -> Toolset:
         return self.toolsets.get(opened.space.kind) or Toolset([])
+
+    def context(self, session: Session, turn: Turn, opened: OpenSpace) -> Context:
+        # Another member's note can steer the assistant, so with company it takes the person's word.
+        private = len(opened.space.members) == 1 if session.memory is None else session.memory
+        return Context(
+            space=opened.draft(),
+            user=opened.user,
+            time_zone=turn.asked.time_zone,
+            private=private,
+            _settings=self.toolbox_settings.by_model,
+        )
 
     def model(self, model_id: str | None) -> Chosen:
         if chosen := self.models.choose(model_id):

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, overload
 
+from pydantic import BaseModel
+
 from coldframe import text
-from coldframe.agent.tools import Tool
+from coldframe.agent.tools import Context, Tool
 from coldframe.data import Input
 from coldframe.errors import Invalid
-from coldframe.spaces import Draft, Entity, Kinds, Rule, SpaceKind
+from coldframe.spaces import Entity, Kinds, Rule, SpaceKind
+from coldframe.spaces.files import Exporter, Importer
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,21 +21,26 @@ class Toolbox:
         name: str,
         *,
         entities: Iterable[type[Entity]] = (),
-        instructions: str | Callable[[Draft], str] = "",
+        instructions: str | Callable[[Context], str] = "",
+        settings: type[BaseModel] | None = None,
         space_kind: str | None = None,
         space_settings: type[Input] | None = None,
     ) -> None:
         """With a `space_kind` the toolbox serves only spaces of that kind, which it thereby declares.
 
-        `space_settings` are the fields that such a space has beside its name.
+        `space_settings` are the fields that such a space has beside its name. `settings` are the toolbox's
+        own, read at start-up from `COLDFRAME_<NAME>_<FIELD>` variables.
         """
         self.name = name
         self.entities = tuple(entities)
         self.instructions = instructions
+        self.settings = settings
         self.space_kind = space_kind
         self.space_settings = space_settings
         self.tools: list[Tool] = []
         self.rules: list[Rule] = []
+        self.exporters: dict[str, Exporter] = {}
+        self.importers: dict[str, Importer] = {}
 
     @overload
     def tool(self, function: F, /) -> F: ...
@@ -56,6 +64,24 @@ class Toolbox:
         self.rules.append(rule)
         return rule
 
+    def exporter(self, name: str, *, media_type: str, suffix: str) -> Callable[[F], F]:
+        """Offer a function from a `Draft` to text or bytes as a file format. The first is the default."""
+
+        def add(function: F) -> F:
+            self.exporters[name] = Exporter(function, media_type, suffix)
+            return function
+
+        return add
+
+    def importer(self, name: str) -> Callable[[F], F]:
+        """Offer a function that adds a file's bytes to a `Draft`, and returns a list of warnings."""
+
+        def add(function: F) -> F:
+            self.importers[name] = function
+            return function
+
+        return add
+
 
 class Toolset:
     """All the toolboxes that serve one kind of space."""
@@ -71,6 +97,8 @@ class Toolset:
             Kinds(entity for toolbox in toolboxes for entity in toolbox.entities),
             [rule for toolbox in toolboxes for rule in toolbox.rules],
             next((toolbox.space_settings for toolbox in toolboxes if toolbox.space_settings), Input),
+            {name: exporter for toolbox in toolboxes for name, exporter in toolbox.exporters.items()},
+            {name: importer for toolbox in toolboxes for name, importer in toolbox.importers.items()},
         )
 
     @classmethod
@@ -83,6 +111,6 @@ class Toolset:
             raise Invalid(f"There is no tool {text.label(name)!r}. The tools are {text.listed(list(self.tools))}.")
         return self.tools[name]
 
-    def instructions(self, space: Draft) -> list[str]:
+    def instructions(self, context: Context) -> list[str]:
         texts = (toolbox.instructions for toolbox in self._toolboxes)
-        return [words if isinstance(words, str) else words(space) for words in texts]
+        return [words if isinstance(words, str) else words(context) for words in texts]

@@ -3,13 +3,13 @@
 import asyncio
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 
 import pydantic_core
-from pydantic import ValidationError, create_model
+from pydantic import BaseModel, ValidationError, create_model
 
 from coldframe import text
 from coldframe.accounts import User
@@ -19,15 +19,30 @@ from coldframe.errors import Invalid
 from coldframe.models.chat import ToolSpec
 from coldframe.spaces import CallKey, Draft, Origin
 
+S = TypeVar("S", bound=BaseModel)
 
-@dataclass(frozen=True, slots=True)
-class ToolContext:
-    """What a tool gets as its first argument."""
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """Where a turn takes place, and for whom."""
 
     space: Draft
-    """Its changes become one commit when the tool returns, and nothing if it raises."""
+    """A tool's changes to it become one commit when the tool returns, and nothing if it raises."""
     user: User
     time_zone: str
+    private: bool
+    """Whether the user's private things may be used: they are alone in the space, or have said so."""
+    _settings: Mapping[type[BaseModel], BaseModel]
+
+    def settings(self, model: type[S]) -> S:
+        """The values of the class that a toolbox declared as its `settings`."""
+        return cast(S, self._settings[model])
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolContext(Context):
+    """What a tool gets as its first argument."""
+
     deadline: float
     """When the turn stops waiting for the tool, in seconds since the epoch."""
     origin: Origin
@@ -89,7 +104,7 @@ class Tool:
         """Returns JSON text."""
         value = self._function(context, **arguments) if self._takes_context else self._function(**arguments)
         if inspect.iscoroutine(value):
-            value = asyncio.run(value)
+            value = asyncio.run(asyncio.wait_for(value, context.seconds_left))
         return pydantic_core.to_json(value, by_alias=True, exclude_none=True, inf_nan_mode="null").decode()
 
 

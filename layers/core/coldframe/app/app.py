@@ -8,9 +8,11 @@ from functools import partial
 from coldframe.accounts import Accounts
 from coldframe.agent import Toolbox, Toolset, Turns
 from coldframe.agent.dispatch import Dispatch
+from coldframe.agent.effects import Effects
 from coldframe.agent.services import Services
 from coldframe.agent.upkeep import Upkeep
 from coldframe.app.settings import Settings
+from coldframe.app.toolboxes import load, read_settings
 from coldframe.clock import Clock, Threads
 from coldframe.models.catalog import Chosen, ModelCatalog
 from coldframe.sessions import Sessions
@@ -59,25 +61,29 @@ class App:
         )
 
         history = history_toolbox(lambda: self.spaces, lambda: self.undo)
-        toolsets = Toolset.by_space_kind([board, content, history, *toolboxes])
+        toolboxes = [board, content, history, *toolboxes, *load(settings.toolboxes)]
+        toolsets = Toolset.by_space_kind(toolboxes)
+        effects = Effects(self.accounts, {})
         kinds = {kind: toolset.space_kind for kind, toolset in toolsets.items()}
         self.spaces: Spaces = Spaces(self.storage, self.clock, kinds)
         self.sessions = Sessions(self.storage, self.clock, self.spaces)
 
         services = Services(
-            self.accounts,
-            self.spaces,
-            self.sessions,
-            self.models,
-            toolsets,
-            self.clock,
-            self._threads,
-            settings,
+            accounts=self.accounts,
+            spaces=self.spaces,
+            sessions=self.sessions,
+            models=self.models,
+            toolsets=toolsets,
+            toolbox_settings=read_settings(toolboxes),
+            effects=effects,
+            clock=self.clock,
+            threads=self._threads,
+            limits=settings,
         )
         self.upkeep = Upkeep(services)
         dispatch = Dispatch(services, self.upkeep)
         self.turns = Turns(services, dispatch)
-        self.undo: Undo = Undo(self.spaces, self.sessions, self.turns, self.clock)
+        self.undo: Undo = Undo(self.spaces, self.sessions, self.turns, effects, self.clock)
 
         self.clock.on(Dispatch.DUE, dispatch.take_over)
         self.clock.on(Upkeep.DUE, self.upkeep.summarize_if_idle)

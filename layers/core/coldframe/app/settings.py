@@ -1,10 +1,11 @@
 """Every setting. Each is read from a variable: `max_steps` from `COLDFRAME_MAX_STEPS`."""
 
+import os
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from coldframe.agent import Limits
 from coldframe.data import explain
@@ -18,6 +19,8 @@ class Settings(Limits, BaseSettings):
     table: str | None = None
     """With `bucket`: keep everything in DynamoDB and S3, not in the data folder."""
     bucket: str | None = None
+    toolboxes: Annotated[list[Path], NoDecode] = Field(default_factory=list)
+    """Files, or folders of them, separated as in PATH."""
 
     model: str | None = None
     model_url: str | None = None
@@ -32,6 +35,11 @@ class Settings(Limits, BaseSettings):
     clock_seconds: PositiveFloat = 1
     keep_alive_seconds: PositiveFloat = 15
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @field_validator("toolboxes", mode="before")
+    @classmethod
+    def _split(cls, paths: object) -> object:
+        return list(filter(None, paths.split(os.pathsep))) if isinstance(paths, str) else paths
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -41,12 +41,14 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
     data: DataOption = None,
     browser: Annotated[bool, typer.Option(help="Open the sign-in link.")] = True,
+    toolbox: Annotated[list[Path] | None, typer.Option(help="A toolbox's Python file. Can be repeated.")] = None,
 ) -> None:
     """Run everything in one process, on loopback."""
     from coldframe.testing.tour import tour_model
     from coldframe.web.local import LocalServer
 
     settings = _settings(data)
+    settings.toolboxes += toolbox or []
     logs.log_to_stderr(settings.log_level)
     app = App(settings, scripted_models=[tour_model()])
     server = LocalServer(app, port)

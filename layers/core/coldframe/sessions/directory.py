@@ -30,6 +30,8 @@ class Session(Data):
     user_id: str
     title: str = ""
     model_id: str | None = None
+    memory: bool | None = None
+    """None: on while its owner is the space's only member."""
     updated_at: datetime = Field(default_factory=now)
     deleted: bool = False
 
@@ -63,9 +65,11 @@ class Sessions:
         self._spaces = spaces
         self.transcript: Callable[[str], Transcript] = lru_cache(_WARM_SESSIONS)(partial(Transcript, storage.log))
 
-    def create(self, user: User, space_id: str, *, title: str = "", model_id: str | None = None) -> Session:
+    def create(
+        self, user: User, space_id: str, *, title: str = "", model_id: str | None = None, memory: bool | None = None
+    ) -> Session:
         self._spaces.directory.get(user, space_id)
-        session = Session(id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id)
+        session = Session(id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id, memory=memory)
         self._table(space_id).add(session.address, session)
         return session
 

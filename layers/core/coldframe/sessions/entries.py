@@ -73,6 +73,13 @@ class Began(Data):
     key: str
 
 
+class Notice(Data):
+    """News of an effect, which clients get as a CUSTOM event."""
+
+    name: str
+    value: Json
+
+
 class Returned(Data):
     type: Literal["returned"] = "returned"
     turn: str
@@ -83,6 +90,7 @@ class Returned(Data):
     """Where in the space's log the call's changes are, if it made any."""
     change_set_id: str | None = None
     tally: Tally | None = None
+    notices: list[Notice] | None = None
 
 
 class Cancelled(Data):

@@ -94,6 +94,8 @@ def _returned(entry: Returned) -> Iterator[Item]:
     }
     if entry.commit:
         yield _custom("space-changed", changeSetId=entry.change_set_id, seq=entry.commit)
+    for notice in entry.notices or ():
+        yield {"type": "CUSTOM", "name": notice.name, "value": notice.value}
 
 
 def _finished(entry: Finished, session_id: str) -> Iterator[Item]:

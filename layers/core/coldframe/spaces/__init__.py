@@ -1,7 +1,7 @@
 """Shared canvases. A space is a log of commits; all that is known of its entities is derived from that."""
 
 from coldframe.spaces.change_sets import ChangeSet
-from coldframe.spaces.commits import CallKey, Change, Commit, Origin, Receipt, Source, Tally
+from coldframe.spaces.commits import CallKey, Change, Commit, Effect, Origin, Receipt, Source, Tally
 from coldframe.spaces.directory import Member, Role, Space
 from coldframe.spaces.draft import Draft, Rule, Violation
 from coldframe.spaces.entities import Entity, Kinds, Ref, label_of
@@ -13,6 +13,7 @@ __all__ = [
     "ChangeSet",
     "Commit",
     "Draft",
+    "Effect",
     "Entity",
     "Kinds",
     "Member",

@@ -5,15 +5,16 @@ so a lookup is a record brought up to date with those. A commit therefore stays 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
 from pydantic import Field
 
+from coldframe.accounts import User
 from coldframe.data import Data, Page
 from coldframe.errors import NotFound
-from coldframe.spaces.commits import Head, Origin, Tally
+from coldframe.spaces.commits import Effect, Head, Origin, Tally
 from coldframe.spaces.state import State
 from coldframe.storage import Records, Table
 
@@ -25,11 +26,12 @@ class ChangeSet(Data):
     created_at: datetime
     commits: list[int] = Field(default_factory=list)
     tally: Tally = Field(default_factory=Tally)
+    effects: list[Effect] = Field(default_factory=list)
+    outside: list[str] = Field(default_factory=list)
+    """The tools whose work no undo takes back."""
     undoes: list[str] = Field(default_factory=list)
-    undone_by: str | None = None
-    """The latest change set that took this one back. It may have been undone in its turn."""
-    undone_at: int = 0
-    """The sequence number of the commit that did so."""
+    undone_by: dict[str, int] = Field(default_factory=dict)
+    """Each change set that took this one back, oldest first, and the commit in which it did so."""
 
     @property
     def id(self) -> str:
@@ -42,9 +44,10 @@ class ChangeSets:
     def __init__(self, records: Records, space_id: str, state: State) -> None:
         self._table = Table(records, f"change-sets/{space_id}", ChangeSet)
         self._known: dict[str, ChangeSet | None] = {}
+        self._undone: dict[str, bool] = {}
         self._recent: dict[str, list[Head]] = defaultdict(list)
         for head in state.heads:
-            for touched in filter(None, (head.origin.id if head.origin else None, head.undoes)):
+            for touched in filter(None, (head.commit.origin.id if head.commit.origin else None, head.commit.undoes)):
                 self._recent[touched].append(head)
 
     def find(self, change_set_id: str) -> ChangeSet | None:
@@ -57,23 +60,40 @@ class ChangeSets:
             return found
         raise NotFound(MISSING)
 
-    def is_undone(self, change_set: ChangeSet) -> bool:
-        """Whether it was taken back, by something that was not taken back in its turn."""
-        undone = False
-        link: ChangeSet | None = change_set
-        while link and link.undone_by:
-            undone, link = not undone, self.find(link.undone_by)
-        return undone
+    def seen_by(self, user: User, change_set_id: str) -> ChangeSet:
+        if self._is_visible(found := self.get(change_set_id), user):
+            return found
+        raise NotFound(MISSING)
 
-    def page(self, cursor: str | None, limit: int) -> Page[ChangeSet]:
-        """Newest first."""
+    def undoers(self, change_set: ChangeSet) -> list[ChangeSet]:
+        """What took it back, and was not taken back in its turn. If there is any, it is undone."""
+        # Depth first without recursion, since undo and redo can make a chain of any length.
+        waiting = [change_set]
+        while waiting:
+            later = list(filter(None, map(self.find, waiting[-1].undone_by)))
+            if unknown := [undoer for undoer in later if undoer.id not in self._undone]:
+                waiting += unknown
+            else:
+                self._undone[waiting.pop().id] = not all(self._undone[undoer.id] for undoer in later)
+        return [undoer for undoer in later if not self._undone[undoer.id]]
+
+    def with_those_it_undid(self, change_set: ChangeSet) -> Iterator[ChangeSet]:
+        waiting, seen = [change_set], {change_set.id}
+        while waiting:
+            yield (change_set := waiting.pop())
+            waiting += [self.get(key) for key in change_set.undoes if key not in seen]
+            seen.update(change_set.undoes)
+
+    def page(self, user: User, cursor: str | None, limit: int) -> Page[ChangeSet]:
+        """Newest first. A page may be short, since it leaves out what the user may not see."""
         cursor = cursor or None
         stored = {found.id: found for found in self._table.list(after=cursor, limit=limit + 1, reverse=True)}
         recent = (key for key in self._recent if cursor is None or key < cursor)
         ids = sorted({*stored, *recent}, reverse=True)
         # A recent id that is on this page and has a record is in `stored`, since both are in the same order.
         self._known |= {key: self._updated(key, stored.get(key)) for key in ids[:limit]}
-        return Page(items=[self.get(key) for key in ids[:limit]], next=ids[limit - 1] if ids[limit:] else None)
+        items = [found for found in map(self.get, ids[:limit]) if self._is_visible(found, user)]
+        return Page(items=items, next=ids[limit - 1] if ids[limit:] else None)
 
     def write_index(self) -> None:
         for key, heads in self._recent.items():
@@ -82,23 +102,28 @@ class ChangeSets:
     def purge(self) -> None:
         self._table.clear()
 
+    def _is_visible(self, change_set: ChangeSet, user: User) -> bool:
+        """One that is about no entity is its author's alone, and one with no effects either is nobody's."""
+        own = change_set.origin.actor_id == user.id
+        return any(found.tally.counts or (own and found.effects) for found in self.with_those_it_undid(change_set))
+
     def _updated(self, key: str, stored: ChangeSet | None) -> ChangeSet | None:
         return _absorb(key, self._recent[key], stored) if key in self._recent else stored
 
 
-def _absorb(key: str, heads: Sequence[Head], stored: ChangeSet | None) -> ChangeSet:
+def _absorb(key: str, heads: Sequence[Head], change_set: ChangeSet | None) -> ChangeSet:
     """Bring a change set up to date. The record may already know some of these commits."""
-    change_set = stored or ChangeSet(origin=next(_origins(heads)), created_at=heads[0].at)
-    for head, origin in zip(heads, _origins(heads), strict=True):
-        if origin.id != key:
-            if head.seq > change_set.undone_at:
-                change_set.undone_by, change_set.undone_at = origin.id, head.seq
+    for head in heads:
+        commit = head.commit
+        assert commit.origin
+        change_set = change_set or ChangeSet(origin=commit.origin, created_at=commit.at)
+        if commit.origin.id != key:
+            change_set.undone_by[commit.origin.id] = head.seq
         elif head.seq not in change_set.commits:
             change_set.commits.append(head.seq)
             change_set.tally += head.tally
-            change_set.undoes += filter(None, [head.undoes])
+            change_set.effects += commit.effects or []
+            change_set.outside += filter(None, [commit.outside])
+            change_set.undoes += filter(None, [commit.undoes])
+    assert change_set
     return change_set
-
-
-def _origins(heads: Iterable[Head]) -> Iterator[Origin]:
-    return filter(None, (head.origin for head in heads))

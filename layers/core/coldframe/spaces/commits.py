@@ -1,7 +1,7 @@
 """What a space's log holds."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -42,11 +42,24 @@ class Change(Data):
         return "added" if not self.before else "changed" if self.after else "removed"
 
 
+class Effect(Data):
+    """A change outside the space that belongs to a commit, and lands after it. Only its author learns of it."""
+
+    kind: str
+    ref: str
+    """The change, as its kind knows it."""
+    words: str
+    """As in "updated memory"."""
+
+
 class Commit(Data):
     origin: Origin | None = None
     """None in a commit that only voids its key."""
     at: datetime = Field(default_factory=now)
     changes: list[Change] = Field(default_factory=list)
+    effects: list[Effect] | None = None
+    outside: str | None = None
+    """A tool that is about to do something which no undo can take back."""
     undoes: str | None = None
     """The change set that this commit takes back."""
     key: str | None = None
@@ -59,17 +72,19 @@ class Tally(Data):
     """How many entities of each kind were added, changed and removed."""
 
     counts: dict[Verb, dict[str, int]] = Field(default_factory=dict)
+    effects: list[str] | None = None
+    """What else was done, in words."""
 
     @classmethod
-    def of(cls, changes: Iterable[Change]) -> "Tally":
-        tally = cls()
-        for (verb, kind), count in Counter((change.verb, change.kind) for change in changes).items():
+    def of(cls, commit: Commit) -> "Tally":
+        tally = cls(effects=_distinct(effect.words for effect in commit.effects or ()))
+        for (verb, kind), count in Counter((change.verb, change.kind) for change in commit.changes).items():
             tally.counts.setdefault(verb, {})[kind] = count
         return tally
 
     def __add__(self, other: "Tally") -> "Tally":
-        verbs = self.counts | other.counts
-        return Tally(counts={v: Counter(self.counts.get(v)) + Counter(other.counts.get(v)) for v in verbs})
+        counts = {v: Counter(self.counts.get(v)) + Counter(other.counts.get(v)) for v in self.counts | other.counts}
+        return Tally(counts=counts, effects=_distinct([*(self.effects or ()), *(other.effects or ())]))
 
     def __str__(self) -> str:
         """`added 3 notes and 1 task, removed 1 shape`."""
@@ -77,7 +92,11 @@ class Tally(Data):
             f"{verb} {text.listed([_counted(kind, count) for kind, count in kinds.items()])}"
             for verb, kinds in self.counts.items()
         )
-        return ", ".join(phrases) or "changed nothing"
+        return ", ".join([*phrases, *(self.effects or ())]) or "changed nothing"
+
+
+def _distinct(words: Iterable[str]) -> list[str] | None:
+    return list(dict.fromkeys(words)) or None
 
 
 def _counted(kind: str, count: int) -> str:
@@ -90,15 +109,13 @@ class Head:
     """A commit without its bulk, small enough to keep in memory."""
 
     seq: int
-    origin: Origin | None
-    at: datetime
-    undoes: str | None
-    key: str | None
+    commit: Commit
+    """With no changes, and no result."""
     tally: Tally
 
     @classmethod
     def of(cls, seq: int, commit: Commit) -> "Head":
-        return cls(seq, commit.origin, commit.at, commit.undoes, commit.key, Tally.of(commit.changes))
+        return cls(seq, commit.model_copy(update={"changes": [], "result": None}), Tally.of(commit))
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,3 +133,4 @@ class Receipt:
     seq: int
     tally: Tally
     result: str
+    effects: Sequence[Effect]

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from coldframe import text
 from coldframe.data import Json
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
-from coldframe.spaces.commits import Change
+from coldframe.spaces.commits import Change, Effect
 from coldframe.spaces.directory import Role, Space, require
 from coldframe.spaces.entities import Entity, Kinds
 from coldframe.spaces.state import State
@@ -44,6 +44,9 @@ class Draft:
         self.settings = space.settings
         self.kinds = kinds
         self.base = base
+        self.effects: list[Effect] = []
+        self.undoing = False
+        """True in an undo, where a rule may want to be stricter than it is with a person."""
         self._role = role
         self._rules = rules
         self._staged: dict[str, Json | None] = {}
@@ -158,6 +161,7 @@ class Draft:
             if self.base.entities.get(change.id) != change.before:
                 raise Conflict(f"Someone changed {change.id!r} just now. Read it again.")
             self.stage(change.id, change.after)
+        self.effects += other.effects
 
     def violations(self) -> list[Violation]:
         # A toolbox's rule may count on every reference having its target.

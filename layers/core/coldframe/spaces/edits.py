@@ -1,4 +1,4 @@
-"""Edits by hand: a batch of ops that becomes one change set, whole or not at all."""
+"""Edits by hand: a batch of ops, or a file, that becomes one change set, whole or not at all."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -7,6 +7,7 @@ from pydantic import Field
 
 from coldframe.data import Data, Input, Json
 from coldframe.errors import ColdframeError
+from coldframe.spaces import files
 from coldframe.spaces.draft import Draft
 from coldframe.spaces.spaces import OpenSpace
 
@@ -69,3 +70,21 @@ def edit(opened: OpenSpace, ops: Sequence[Op]) -> Edited:
     seq, commit = opened.write(origin, build)
     entities = {change.id: change.after for change in commit.changes} if commit else {}
     return Edited(change_set_id=origin.id if commit else None, ids=ids, seq=seq, entities=entities)
+
+
+class Imported(Data):
+    change_set_id: str | None
+    """Null if the file held nothing."""
+    warnings: list[str]
+
+
+def import_file(opened: OpenSpace, format_name: str | None, data: bytes) -> Imported:
+    importer = files.pick(opened.kind.importers, format_name)
+    warnings: list[str] = []
+
+    def build(draft: Draft) -> None:
+        warnings[:] = importer(draft, data)
+
+    origin = opened.new_origin("import")
+    _, commit = opened.write(origin, build)
+    return Imported(change_set_id=origin.id if commit else None, warnings=warnings)

@@ -99,4 +99,5 @@ class Kinds(Mapping[str, type[Entity]]):
 def label_of(value: Json) -> str:
     """A few words by which a person would know a stored entity."""
     words = (value.get(field) for field in ("title", "name", "text", "label", "alt", "url"))
-    return text.label(next((word for word in words if word and isinstance(word, str)), ""), 60)
+    lines = (line for word in words if isinstance(word, str) for line in word.splitlines() if line.strip())
+    return text.label(next(lines, ""), 60)

@@ -87,13 +87,13 @@ class Ledger:
         """The commit under a call's key, be it the call's own or one that voids it."""
         older = self.commits(after=call.since, limit=state.base - call.since) if call.since < state.base else []
         heads = [*(Head.of(seq, commit) for seq, commit in enumerate(older, call.since + 1)), *state.heads]
-        return next((head for head in heads if head.key == call.key and head.seq > call.since), None)
+        return next((head for head in heads if head.commit.key == call.key and head.seq > call.since), None)
 
     def receipt(self, call: CallKey) -> Receipt | None:
         head = self.find(self.state, call)
-        if not head or not head.origin:
+        if not head or not head.commit.origin:
             return None
-        return Receipt(head.seq, head.tally, self.commit_at(head.seq).result or "null")
+        return Receipt(head.seq, head.tally, self.commit_at(head.seq).result or "null", head.commit.effects or ())
 
     def void(self, call: CallKey) -> Receipt | None:
         """Make sure that a call never commits from now on. If it already has, say with what result."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from pydantic import ValidationError
@@ -18,6 +18,7 @@ from coldframe.spaces.commits import CallKey, Commit, Origin, Source
 from coldframe.spaces.directory import Directory, Role, Space, require
 from coldframe.spaces.draft import Draft, Rule
 from coldframe.spaces.entities import Kinds
+from coldframe.spaces.files import Exporter, Importer
 from coldframe.spaces.ledger import Ledger
 from coldframe.spaces.state import State
 from coldframe.storage import Records, Storage
@@ -32,6 +33,8 @@ class SpaceKind:
     kinds: Kinds
     rules: Sequence[Rule] = ()
     settings: type[Input] = Input
+    exporters: Mapping[str, Exporter] = field(default_factory=dict)
+    importers: Mapping[str, Importer] = field(default_factory=dict)
 
 
 _UNINSTALLED = SpaceKind(Kinds([]))
@@ -46,7 +49,7 @@ class OpenSpace:
     user: User
     state: State
     ledger: Ledger
-    _kind: SpaceKind
+    kind: SpaceKind
     _records: Records
 
     @property
@@ -54,7 +57,7 @@ class OpenSpace:
         return self.space.role_of(self.user)
 
     def draft(self, state: State | None = None) -> Draft:
-        return Draft(self.space, self.role, state or self.state, self._kind.kinds, self._kind.rules)
+        return Draft(self.space, self.role, state or self.state, self.kind.kinds, self.kind.rules)
 
     def change_sets(self, state: State | None = None) -> ChangeSets:
         return ChangeSets(self._records, self.space.id, state or self.state)
@@ -68,10 +71,9 @@ class OpenSpace:
     ) -> tuple[int, Commit | None]:
         """Commit what `build` does to a draft. It runs again, on a new draft, if another writer is first.
 
-        `build` may return a commit with its `result` or `undoes` filled in. Nothing is written if the draft
-        neither changes nor undoes anything, or if the call's key is taken.
+        `build` may return a commit with more of its fields filled in. Nothing is written if there is nothing
+        to record, or if the call's key is taken.
         """
-        require(self.role, "editor")
 
         def decide(state: State) -> Commit | None:
             if call and self.ledger.find(state, call):
@@ -81,8 +83,10 @@ class OpenSpace:
             draft = self.draft(state)
             commit = build(draft) or Commit()
             commit.origin, commit.key, commit.changes = origin, call.key if call else None, draft.changes
+            commit.effects = draft.effects or None
+            require(self.role, "editor" if commit.changes else "viewer")
             draft.check()
-            return commit if commit.changes or commit.undoes else None
+            return commit if commit.changes or commit.effects or commit.undoes or commit.outside else None
 
         return self.ledger.append(decide)
 
@@ -95,12 +99,12 @@ class Spaces:
         self.directory = Directory(storage.records)
         self._storage = storage
         self._clock = clock
-        self._kinds = kinds
+        self.kinds = kinds
         self._ledgers = lru_cache(_WARM_SPACES)(self._new_ledger)
 
     def create(self, owner: User, name: str, kind: str, settings: Json) -> Space:
-        if kind not in self._kinds:
-            raise Invalid(f"kind: a space is a {text.listed(list(self._kinds), 'or')}, not {text.label(kind)!r}.")
+        if kind not in self.kinds:
+            raise Invalid(f"kind: a space is a {text.listed(list(self.kinds), 'or')}, not {text.label(kind)!r}.")
         return self.directory.create(owner, name, kind, self._valid_settings(kind, settings))
 
     def update(self, user: User, space_id: str, name: str | None, settings: Json) -> Space:
@@ -122,7 +126,7 @@ class Spaces:
             opened = self.open(user, space_of(change_set_id))
         except NotFound:
             raise NotFound(MISSING) from None
-        return opened, opened.change_sets().get(change_set_id)
+        return opened, opened.change_sets().seen_by(user, change_set_id)
 
     def ledger(self, space: Space) -> Ledger:
         """With no check of who asks."""
@@ -158,7 +162,7 @@ class Spaces:
         lease.release()
 
     def _kind(self, kind: str) -> SpaceKind:
-        return self._kinds.get(kind, _UNINSTALLED)
+        return self.kinds.get(kind, _UNINSTALLED)
 
     def _valid_settings(self, kind: str, settings: Json) -> Json:
         try:

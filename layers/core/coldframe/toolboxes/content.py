@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coldframe import Toolbox, ToolContext, text
+from coldframe import Toolbox, ToolContext, brief, fitting, text
 from coldframe.data import Json
 from coldframe.spaces import label_of
-from coldframe.toolboxes.listing import brief, fitting
 
 content = Toolbox("content")
 

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from coldframe import Invalid, Toolbox, ToolContext
+from coldframe import Toolbox, ToolContext, fitting
 from coldframe.data import Json
 from coldframe.spaces import Spaces
-from coldframe.toolboxes.listing import fitting
 from coldframe.undo import Outcome, Undo, show
 
 _MOST_LISTED = 50
@@ -22,7 +21,7 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
     def list_changes(ctx: ToolContext, limit: Annotated[int, Field(ge=1)] = 10, cursor: str | None = None) -> Json:
         """List the space's change sets, newest first: who changed what, and whether it is undone."""
         change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
-        page = change_sets.page(cursor, min(limit, _MOST_LISTED))
+        page = change_sets.page(ctx.user, cursor, min(limit, _MOST_LISTED))
         items = fitting(show(change_sets, found, ctx.user).to_dict() for found in page.items)
         return {"items": items, "next": items[-1]["id"] if page.items[len(items) :] else page.next}
 
@@ -32,9 +31,6 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
 
         To redo one, undo its `toggleId`.
         """
-        change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
-        if change_sets.is_undone(change_sets.get(id)):
-            raise Invalid("That change set is undone already.")
         return undo().undo_in_turn(ctx, id)
 
     return history

@@ -1,31 +1,3 @@
-"""Showing entities to a model without flooding it."""
+from coldframe.agent.listing import brief, fitting, mentions
 
-from collections.abc import Iterable
-
-from coldframe import text
-from coldframe.data import Json
-
-_PAGE_CHARACTERS = 12_000
-_BRIEF_LENGTH = 400
-_WHOLE_LENGTH = 10_000
-_UNSHOWN = frozenset({"z", "extra"})
-
-
-def brief(value: Json, *, whole: bool = False) -> Json:
-    length = _WHOLE_LENGTH if whole else _BRIEF_LENGTH
-    return {
-        field: text.clip(held, length) if isinstance(held, str) else held
-        for field, held in value.items()
-        if field not in _UNSHOWN
-    }
-
-
-def fitting(items: Iterable[Json]) -> list[Json]:
-    """As many as make a page, and at least one."""
-    return text.fitting(items, _PAGE_CHARACTERS)
-
-
-def mentions(value: Json, words: str) -> bool:
-    fields = (held for field, held in value.items() if isinstance(held, str) and field not in ("id", "kind"))
-    content = " ".join(fields).casefold()
-    return all(word in content for word in words.casefold().split())
+__all__ = ["brief", "fitting", "mentions"]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from coldframe.accounts import User
 from coldframe.data import Data
-from coldframe.spaces import Change, ChangeSet, OpenSpace, Source
+from coldframe.spaces import Change, ChangeSet, OpenSpace, Source, Tally
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.draft import same
 
@@ -30,21 +30,21 @@ class ChangeSetShown(Data):
 
 
 def show(change_sets: ChangeSets, change_set: ChangeSet, reader: User) -> ChangeSetShown:
-    origin, undone = change_set.origin, change_sets.is_undone(change_set)
+    origin, undoers = change_set.origin, change_sets.undoers(change_set)
     subject, flips = change_set, 0
     while subject.origin.source in ("undo", "redo"):
         subject, flips = change_sets.get(subject.undoes[0]), flips + 1
-    words = (subject.origin.actor_id == reader.id and subject.origin.label) or _changed(subject)
+    words = (subject.origin.actor_id == reader.id and subject.origin.label) or _changed(subject, reader)
     return ChangeSetShown(
         id=origin.id,
         summary=f"{'Undo' if flips % 2 else 'Redo'}: {words}" if flips else words,
-        changed=_changed(change_set),
+        changed=_changed(change_set, reader),
         source=origin.source,
         run_id=origin.run_id,
         actor=Actor(id=origin.actor_id, name=origin.actor_name),
         created_at=change_set.created_at,
-        undone=undone,
-        toggle_id=(undone and change_set.undone_by) or origin.id,
+        undone=bool(undoers),
+        toggle_id=undoers[0].id if undoers else origin.id,
     )
 
 
@@ -57,6 +57,7 @@ def net_changes(opened: OpenSpace, change_set: ChangeSet) -> Sequence[Change]:
     return [change for change in net.values() if not same(change.before, change.after)]
 
 
-def _changed(change_set: ChangeSet) -> str:
-    words = str(change_set.tally)
+def _changed(change_set: ChangeSet, reader: User) -> str:
+    own = change_set.origin.actor_id == reader.id
+    words = str(change_set.tally if own else Tally(counts=change_set.tally.counts))
     return words[0].upper() + words[1:]

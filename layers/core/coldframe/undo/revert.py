@@ -37,9 +37,11 @@ class Preview(Data):
     reverts: list[Affected]
     """Things some of whose fields go back."""
     conflicts: list[UndoConflict]
+    not_reverted: list[str]
+    """Tools that did something outside Coldframe, which stays done."""
 
     @classmethod
-    def of(cls, changes: Sequence[Change], conflicts: list[UndoConflict]) -> "Preview":
+    def of(cls, changes: Sequence[Change], conflicts: list[UndoConflict], outside: Sequence[str]) -> "Preview":
         def affected(verb: str) -> list[Affected]:
             return [
                 Affected(
@@ -57,6 +59,7 @@ class Preview(Data):
             goes=affected("removed"),
             reverts=affected("changed"),
             conflicts=conflicts,
+            not_reverted=list(dict.fromkeys(outside)),
         )
 
 

@@ -1,24 +1,24 @@
-"""An undo from start to finish: stop the turn, revert its commits, and tell its session.
+"""An undo from start to finish: stop the turn, revert its commits and effects, and tell its session.
 
 The commit is the moment of decision. What follows it is due work, so a crash cannot leave it half done.
 """
 
 import logging
-from collections.abc import Iterator
 
 from coldframe.accounts import User
 from coldframe.agent import ToolContext, Turns
+from coldframe.agent.effects import Effects
 from coldframe.clock import Clock, Lease
 from coldframe.data import Data
-from coldframe.errors import Conflict, Invalid, Unavailable
+from coldframe.errors import Invalid, Unavailable
 from coldframe.ids import space_of
 from coldframe.sessions import History, Session, Sessions
 from coldframe.sessions.directory import address_of
 from coldframe.sessions.entries import Entry, Undone
 from coldframe.spaces import CallKey, ChangeSet, Commit, Draft, OpenSpace, Origin, Spaces
-from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.directory import require
-from coldframe.undo.revert import Preview, UndoConflict, revert
+from coldframe.undo.reach import Reach
+from coldframe.undo.revert import Preview, UndoConflict
 
 log = logging.getLogger(__name__)
 
@@ -27,56 +27,70 @@ class Outcome(Data):
     change_set_id: str
     """The undo's own. Undo that to redo."""
     conflicts: list[UndoConflict]
+    not_reverted: list[str]
+    """Tools that did something outside Coldframe, which stays done."""
 
 
 class Undo:
     DUE = "undo"
 
-    def __init__(self, spaces: Spaces, sessions: Sessions, turns: Turns, clock: Clock) -> None:
+    def __init__(self, spaces: Spaces, sessions: Sessions, turns: Turns, effects: Effects, clock: Clock) -> None:
         self._spaces = spaces
         self._sessions = sessions
         self._turns = turns
+        self._effects = effects
         self._clock = clock
 
     def preview(self, user: User, change_set_id: str) -> Preview:
         opened, target = self._spaces.open_change_set(user, change_set_id)
-        draft = opened.draft()
-        conflicts = [] if opened.change_sets().is_undone(target) else _revert(opened, draft, target)
-        return Preview.of(draft.changes, conflicts)
+        reach = Reach.of(opened, opened.change_sets(), target.id, private=True)
+        return reach.stage(opened, opened.draft(), self._effects, preview=True)
 
     def undo(self, user: User, change_set_id: str) -> Outcome:
         """As a change set of its own. While the target stays undone, a repeat returns the first answer."""
         opened, target = self._spaces.open_change_set(user, change_set_id)
-        return self._undo(opened, target, opened.new_origin("redo" if target.origin.source == "undo" else "undo"))
+        origin = opened.new_origin("redo" if target.origin.source == "undo" else "undo")
+        return self._undo(opened, target, origin, private=True) or _first_answer(opened, target)
 
     def undo_in_turn(self, context: ToolContext, change_set_id: str) -> Outcome:
         """As part of the turn's change set, and only within the turn's space."""
         if change_set_id == context.origin.id:
             raise Invalid("That is this turn's own change set. Change or delete the things in it instead.")
         opened = self._spaces.open(context.user, context.space.id)
-        return self._undo(opened, opened.change_sets().get(change_set_id), context.origin, context.call)
+        target = opened.change_sets().seen_by(context.user, change_set_id)
+        if outcome := self._undo(opened, target, context.origin, private=context.private, call=context.call):
+            return outcome
+        raise Invalid("That change set is undone already.")
 
     def finish(self, lease: Lease) -> None:
-        """Tell each session whose turn this undid or brought back."""
+        """Land the effects of a change set's undo, and tell each session whose turn it undid or brought back."""
         if space := self._spaces.directory.find(space_of(lease.subject)):
             change_sets = self._spaces.read_change_sets(space)
             target = change_sets.get(lease.subject)
-            for affected in _with_those_it_undid(change_sets, target) if target.undone_by else ():
-                self._tell(affected, change_sets.is_undone(affected), target.undone_at)
+            # Two undos share one due record, so this cannot count on the earlier one having finished.
+            for undoer_id, seq in list(target.undone_by.items())[-2:]:
+                effects = self._spaces.ledger(space).commit_at(seq).effects or ()
+                self._effects.land(change_sets.get(undoer_id).origin.actor_id, effects)
+            for affected in change_sets.with_those_it_undid(target) if target.undone_by else ():
+                self._tell(affected, bool(change_sets.undoers(affected)), max(target.undone_by.values()))
         lease.release()
 
-    def _undo(self, opened: OpenSpace, target: ChangeSet, origin: Origin, call: CallKey | None = None) -> Outcome:
-        require(opened.role, "editor")
+    def _undo(
+        self, opened: OpenSpace, target: ChangeSet, origin: Origin, *, private: bool, call: CallKey | None = None
+    ) -> Outcome | None:
+        """None if there was nothing left to undo."""
+        if any(found.tally.counts for found in opened.change_sets().with_those_it_undid(target)):
+            require(opened.role, "editor")
         lease = self._clock.hold(self.DUE, target.id) if target.origin.session_id or target.undoes else None
         if session := self._session_of(target):
             self._turns.cancel(session, target.origin.run_id)
 
         def build(draft: Draft) -> Commit | None:
-            change_sets = opened.change_sets(draft.base)
-            latest = change_sets.get(target.id)
-            if change_sets.is_undone(latest):
+            reach = Reach.of(opened, opened.change_sets(draft.base), target.id, private=private)
+            if not (reach.entities or reach.effects):
                 return None
-            outcome = Outcome(change_set_id=origin.id, conflicts=_revert(opened, draft, latest))
+            done = reach.stage(opened, draft, self._effects)
+            outcome = Outcome(change_set_id=origin.id, conflicts=done.conflicts, not_reverted=done.not_reverted)
             return Commit(undoes=target.id, result=outcome.model_dump_json())
 
         _, commit = opened.write(origin, build, call)
@@ -85,8 +99,8 @@ class Undo:
                 self.finish(lease)
         except Unavailable as error:
             # The undo has landed and must be acknowledged. The lease runs out, and the clock does the rest.
-            log.warning("Could not tell a session that %s was undone: %s", target.id, error)
-        return Outcome.model_validate_json((commit or _earlier_undo(opened, target)).result or "")
+            log.warning("Could not finish undoing %s: %s", target.id, error)
+        return Outcome.model_validate_json(commit.result or "") if commit else None
 
     def _tell(self, change_set: ChangeSet, undone: bool, by: int) -> None:
         def decide(history: History) -> list[Entry]:
@@ -105,19 +119,14 @@ class Undo:
         return session if session and not session.deleted else None
 
 
-def _revert(opened: OpenSpace, draft: Draft, target: ChangeSet) -> list[UndoConflict]:
-    return revert(draft, [opened.ledger.commit_at(seq) for seq in target.commits])
-
-
-def _earlier_undo(opened: OpenSpace, target: ChangeSet) -> Commit:
-    if seq := opened.change_sets(opened.ledger.state).get(target.id).undone_at:
-        return opened.ledger.commit_at(seq)
-    raise Conflict("The turn was stopped before it could undo this.")
-
-
-def _with_those_it_undid(change_sets: ChangeSets, target: ChangeSet) -> Iterator[ChangeSet]:
-    waiting, seen = [target], {target.id}
-    while waiting:
-        yield (change_set := waiting.pop())
-        waiting += [change_sets.get(key) for key in change_set.undoes if key not in seen]
-        seen.update(change_set.undoes)
+def _first_answer(opened: OpenSpace, target: ChangeSet) -> Outcome:
+    change_sets = opened.change_sets(opened.ledger.state)
+    target = change_sets.get(target.id)
+    own = [found for found in change_sets.undoers(target) if found.origin.actor_id == opened.user.id]
+    # By now a redo may have followed, and left no undo in effect.
+    undoer = own[-1].id if own else list(target.undone_by)[-1]
+    outcome = Outcome.model_validate_json(opened.ledger.commit_at(target.undone_by[undoer]).result or "")
+    if target.origin.actor_id != opened.user.id:
+        private = {effect.kind for effect in target.effects}
+        outcome.conflicts = [conflict for conflict in outcome.conflicts if conflict.kind not in private]
+    return outcome

@@ -21,7 +21,7 @@ def list_change_sets(
 ) -> Page[ChangeSetShown]:
     """Newest first."""
     change_sets = app.spaces.open(user, space_id).change_sets()
-    page = change_sets.page(cursor, limit)
+    page = change_sets.page(user, cursor, limit)
     return Page(items=[show(change_sets, found, user) for found in page.items], next=page.next)
 
 

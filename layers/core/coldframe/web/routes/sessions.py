@@ -20,6 +20,8 @@ class SessionPatch(Input):
     title: Name | None = None
     model_id: str | None = Field(default=None, max_length=100)
     """One of the configured models, or null for the default."""
+    memory: bool | None = None
+    """Whether the assistant may use your memory. Null: only while you are the space's only member."""
 
 
 class NewSession(SessionPatch):
@@ -31,6 +33,7 @@ class SessionShown(Data):
     space_id: str
     title: str
     model_id: str | None
+    memory: bool | None
     updated_at: datetime
 
     @classmethod
@@ -68,7 +71,9 @@ def list_sessions(
 @router.post("", status_code=201)
 def create_session(app: TheApp, user: Caller, body: NewSession) -> SessionShown:
     require_model(app, body.model_id)
-    return SessionShown.of(app.sessions.create(user, body.space_id, title=body.title or "", model_id=body.model_id))
+    return SessionShown.of(
+        app.sessions.create(user, body.space_id, title=body.title or "", model_id=body.model_id, memory=body.memory)
+    )
 
 
 @router.get("/{id}")
