@@ -1,16 +1,28 @@
 """What a board holds. Positions are of the top-left corner, in pixels; x grows right and y down."""
 
+import threading
+import time
 from datetime import date, datetime
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, PlainSerializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from coldframe import Entity, Ref
-from coldframe.ids import next_moment
+from coldframe import Entity, Input, Ref
 
 MAX_TEXT_LENGTH = 200_000
 _FAR = 1e9
+
+_z_lock = threading.Lock()
+_latest_z = 0
+
+
+def _next_z() -> int:
+    """The time puts each new thing on top, with no search for the highest. A tie would shuffle a batch."""
+    global _latest_z
+    with _z_lock:
+        _latest_z = max(_latest_z + 1, time.time_ns() // 1000)
+        return _latest_z
 
 
 def _moment(text: str) -> str:
@@ -36,13 +48,25 @@ Moment = Annotated[Line, AfterValidator(_moment)]
 Color = Annotated[str, Field(pattern=r"^([1-6]|#[0-9a-fA-F]{3,8}|[a-zA-Z]{3,20})$")]
 Side = Literal["top", "right", "bottom", "left"]
 End = Literal["none", "arrow"]
+Z = Annotated[int, Field(ge=-(2**53), le=2**53)]
+
+
+class Extra(Input):
+    """What an imported file said that no field of ours holds. Only an export reads it."""
+
+    id: str | int | None = None
+    """The file's id, if an entity could not have it."""
+    fields: dict[str, JsonValue] = Field(default_factory=dict)
+    """The file's values, where the entity alone would export others or none."""
+    stand_ins: dict[str, JsonValue] = Field(default_factory=dict)
+    """What the entity alone exported in their place. Once it exports something else, someone has edited it."""
 
 
 class Drawn(Entity):
     color: Color | None = None
     """1 red, 2 orange, 3 yellow, 4 green, 5 cyan, 6 purple, or #rrggbb."""
-    # The time of creation puts each new thing on top, with no search for the highest.
-    z: SkipJsonSchema[int] = Field(default_factory=next_moment, ge=-(2**53), le=2**53)
+    z: SkipJsonSchema[Z] = Field(default_factory=_next_z)
+    extra: SkipJsonSchema[Extra | None] = None
 
 
 class Placed(Drawn):
@@ -135,6 +159,14 @@ class Video(Placed):
     title: Line | None = None
 
 
+class File(Placed):
+    """Names a file in the vault that a canvas came from. The file itself is not here."""
+
+    kind: Literal["file"] = "file"
+    file: Url
+    subpath: Line | None = None
+
+
 class Connector(Drawn):
     kind: Literal["connector"] = "connector"
     from_id: Annotated[str, Ref()]
@@ -146,4 +178,13 @@ class Connector(Drawn):
     to_end: End | None = None
 
 
+class CanvasData(Entity):
+    """An imported file's own top-level fields. As an entity, they come and go with the import; nothing draws it."""
+
+    kind: Literal["canvas_data"] = "canvas_data"
+    z: Z = Field(default_factory=_next_z)
+    extra: Extra
+
+
 BoardEntity = Note | Task | Event | Shape | Frame | Link | Image | Video | Connector
+"""What a model may create."""

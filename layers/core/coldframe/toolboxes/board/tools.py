@@ -6,14 +6,14 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
-from coldframe import Draft, Input, Invalid, Toolbox, ToolContext, Violation
-from coldframe.toolboxes.board.entities import BoardEntity, Connector, Placed
+from coldframe import Draft, Input, Invalid, Toolbox, ToolContext, Violation, brief, fitting, mentions
+from coldframe.toolboxes.board.entities import BoardEntity, CanvasData, Connector, File, Placed
+from coldframe.toolboxes.board.json_canvas import export_canvas, import_canvas
 from coldframe.toolboxes.board.layout import lay_out
-from coldframe.toolboxes.listing import brief, fitting, mentions
 
 board = Toolbox(
     "board",
-    entities=get_args(BoardEntity),
+    entities=[*get_args(BoardEntity), File, CanvasData],
     space_kind="board",
     instructions=(
         "The canvas is a board. x and y are a thing's top-left corner in pixels, and y grows downwards. "
@@ -21,6 +21,8 @@ board = Toolbox(
         "things are laid out for you. Never guess an id: use describe_canvas."
     ),
 )
+board.importer("canvas")(import_canvas)
+board.exporter("canvas", media_type="application/json", suffix=".canvas")(export_canvas)
 
 
 class Area(Input):
@@ -57,7 +59,7 @@ def describe_canvas(
     """
     if kind:
         ctx.space.kinds.model_of(kind)
-    everything = ctx.space.values()
+    everything = [value for value in ctx.space.values() if value["kind"] != "canvas_data"]
     found = [
         value
         for value in (filter(None, map(ctx.space.value, ids)) if ids else everything)
@@ -120,5 +122,8 @@ def connectors_join_things(space: Draft) -> Iterator[Violation]:
     for change in space.changes:
         if change.after and change.kind == "connector":
             for end in ("fromId", "toId"):
-                if (space.value(change.after[end]) or {}).get("kind") == "connector":
+                kind = (space.value(change.after[end]) or {}).get("kind")
+                if kind == "connector":
                     yield Violation(change.id, "A connector cannot end on another connector.", end)
+                elif kind == "canvas_data":
+                    yield Violation(change.id, "A connector must end on something that is on the board.", end)

@@ -1,0 +1,104 @@
+"""A canvas file's bytes, and what tells a canvas from any other file."""
+
+import json
+import sys
+from dataclasses import dataclass
+from typing import Any, Self
+
+from coldframe import Invalid
+
+Item = dict[str, Any]
+"""A node or an edge. It stays plain JSON, because any field may hold anything and must come back as it was."""
+
+_NODE_TYPES = ("text", "file", "link", "group")
+# Well inside the depth to which pydantic reads a stored commit back.
+_MAX_DEPTH = 64
+_TOO_DEEP = f"it is nested more than {_MAX_DEPTH} levels deep"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    nodes: list[Item]
+    edges: list[Item]
+    rest: dict[str, Any]
+    """The top level's other fields."""
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        top = _parse(data)
+        if not isinstance(top, dict):
+            raise _refusal(f"it holds {'an array' if isinstance(top, list) else 'a single value'}, not an object")
+        if top and not top.keys() & {"nodes", "edges"}:
+            raise _refusal('it has neither "nodes" nor "edges"')
+        nodes, edges = _items(top.pop("nodes", None), "node"), _items(top.pop("edges", None), "edge")
+        # Other graph formats have "nodes" too.
+        if nodes and not any(node.get("type") in _NODE_TYPES or "x" in node for node in nodes):
+            raise _refusal('none of its nodes has an "x", or is of the type text, file, link or group')
+        return cls(nodes, edges, top)
+
+    def write(self) -> str:
+        """One node or edge a line, as Obsidian saves them, so that two exports diff well."""
+        members = [
+            f'"nodes":{_lines(self.nodes)}',
+            f'"edges":{_lines(self.edges)}',
+            *(f"{_json(key)}:{_json(value)}" for key, value in self.rest.items() if key not in ("nodes", "edges")),
+        ]
+        return "{\n\t" + ",\n\t".join(members) + "\n}\n"
+
+
+def _refusal(reason: str) -> Invalid:
+    return Invalid(f"This is not a JSON Canvas file: {reason}.")
+
+
+def _parse(data: bytes) -> Any:
+    try:
+        # Given bytes, `json` tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark.
+        top = json.loads(data)
+        _check_storable(top)
+    except json.JSONDecodeError as error:
+        where = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        raise _refusal(f"it is not JSON ({where})" if error.doc.strip() else "it is empty") from None
+    except UnicodeDecodeError:
+        raise _refusal("it is not text in UTF-8, UTF-16 or UTF-32") from None
+    except UnicodeEncodeError:
+        raise _refusal("its text has half of a character (a lone surrogate)") from None
+    except RecursionError:
+        raise _refusal(_TOO_DEEP) from None
+    except ValueError:
+        raise _refusal("it has a number with too many digits") from None
+    return top
+
+
+def _check_storable(value: Any, depth: int = 1) -> None:
+    """Python's parser takes more than can be stored and written out again."""
+    if isinstance(value, str):
+        value.encode()
+    elif isinstance(value, int | float):
+        if not abs(value) <= sys.float_info.max:
+            raise _refusal("it has a number that is NaN, infinite or too large")
+    elif value is not None:
+        if depth > _MAX_DEPTH:
+            raise _refusal(_TOO_DEEP)
+        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_storable(inner, depth + 1)
+
+
+def _items(listed: Any, noun: str) -> list[Item]:
+    if listed is None:
+        return []
+    if not isinstance(listed, list):
+        raise _refusal(f'"{noun}s" is not an array')
+    for number, item in enumerate(listed, 1):
+        if not isinstance(item, dict):
+            raise _refusal(f"{noun} {number} is not an object")
+        if type(item.get("id")) not in (str, int) or item["id"] == "":
+            raise _refusal(f"{noun} {number} has no id")
+    return listed
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _lines(items: list[Item]) -> str:
+    return "[" + ",".join(f"\n\t\t{_json(item)}" for item in items) + "\n\t]" if items else "[]"
