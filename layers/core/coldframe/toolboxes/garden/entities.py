@@ -1,0 +1,110 @@
+"""What a garden holds. Every length is in centimetres.
+
+There are two frames. The garden's starts at its north-west corner; x grows east and y south. An object's own
+starts at its centre and turns with it, so its plants need no change when it moves or turns.
+"""
+
+from collections import defaultdict
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainSerializer, StringConstraints
+
+from coldframe import Draft, Entity, Input, Ref
+
+Stored = dict[str, Any]
+"""An entity as the space keeps it. Plantings are read in this form: parsing 30,000 would slow every edit."""
+
+Number = Annotated[float, PlainSerializer(lambda number: int(number) if number == int(number) else number)]
+Position = Annotated[Number, Field(ge=-1_000_000, le=1_000_000)]
+Length = Annotated[Number, Field(ge=1, le=100_000)]
+Degrees = Annotated[Number, Field(ge=-360, le=360)]
+Spacing = Annotated[Number, Field(ge=1, le=5_000)]
+Days = Annotated[int, Field(ge=1, le=20_000)]
+Id = Annotated[str, Field(max_length=200)]
+Name = Annotated[str, Field(max_length=200)]
+PlantName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Synonyms = Annotated[list[PlantName], Field(max_length=20)]
+Color = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Shape = Literal["rectangle", "ellipse"]
+Sun = Literal["full", "partial", "shade"]
+Form = Literal["leafy", "root", "fruiting", "legume", "allium", "herb", "flower", "grain", "shrub", "tree"]
+ObjectKind = Literal["bed", "container", "path", "tree", "structure"]
+
+
+class GardenSettings(Input):
+    width_cm: Annotated[Position, Field(ge=1)]
+    height_cm: Annotated[Position, Field(ge=1)]
+    units: Literal["metric", "imperial"] = "metric"
+    """How lengths are shown to people."""
+
+
+class GardenObject(Entity):
+    """`x` and `y` are its centre, in the garden's frame. `rotation` is clockwise as seen on the plan."""
+
+    name: Name
+    x: Position
+    y: Position
+    width: Length
+    height: Length
+    shape: Shape = "rectangle"
+    rotation: Degrees | None = None
+
+
+class Plot(GardenObject):
+    """An object that holds plants."""
+
+
+class Bed(Plot):
+    pass
+
+
+class Container(Plot):
+    pass
+
+
+class Path(GardenObject):
+    pass
+
+
+class Tree(GardenObject):
+    shape: Shape = "ellipse"
+
+
+class Structure(GardenObject):
+    pass
+
+
+class Plant(Entity):
+    """A kind of plant: one of the catalogue's, or one that people added to this garden."""
+
+    name: PlantName
+    spacing_cm: Spacing
+    sun: Sun | None = None
+    days_to_harvest: Days | None = None
+    synonyms: Synonyms | None = None
+    color: Color | None = None
+    form: Form | None = None
+
+    def facts(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"kind", "version"}) | {"synonyms": self.synonyms or []}
+
+
+class Planting(Entity):
+    """One plant in the ground. `x` and `y` are in its object's own frame."""
+
+    object_id: Annotated[Id, Ref("bed", "container")]
+    # Not a Ref, since the catalogue's plants are not entities. A rule keeps it from dangling.
+    plant_id: Id
+    x: Position
+    y: Position
+
+
+OBJECTS: dict[str, type[GardenObject]] = {model.kind_name(): model for model in (Bed, Container, Path, Tree, Structure)}
+
+
+def plantings_by_plot(space: Draft) -> defaultdict[str, list[Stored]]:
+    plots: defaultdict[str, list[Stored]] = defaultdict(list)
+    for value in space.values():
+        if value["kind"] == "planting":
+            plots[value["objectId"]].append(value)
+    return plots

@@ -1,0 +1,82 @@
+"""Where a fill puts its plants: in rows that run along the plot, one spacing apart each way."""
+
+import math
+from typing import NamedTuple
+
+from coldframe import Invalid, TooLarge
+from coldframe.toolboxes.garden.entities import Plant, Plot
+from coldframe.toolboxes.garden.geometry import EPSILON, Point, Polygon, Region, borders, clipped, outline, span
+from coldframe.toolboxes.garden.grid import Grid
+
+MAX_FILL = 30_000
+_MAX_TRIED = 100_000
+"""Up to this many spots are each tried, since what already grows there may bring a fill within the limit."""
+
+
+class _Row(NamedTuple):
+    y: float
+    first_x: float
+    plants: int
+
+
+def pack(plot: Plot, region: Region, plant: Plant, growing: Grid) -> list[Point]:
+    """At least one free spot. Raises `Invalid`, with the reason, if there are none or too many."""
+    spacing = plant.spacing_cm
+    rows = _rows(_room(plot, region, plant), spacing)
+    if (total := sum(row.plants for row in rows)) > _MAX_TRIED:
+        raise _too_many(total, plant)
+    spots = ((round(row.first_x + n * spacing, 2), row.y) for row in rows for n in range(row.plants))
+    free = [spot for spot in spots if not any(growing.crowding(*spot, spacing))]
+    if len(free) > MAX_FILL:
+        raise _too_many(len(free), plant)
+    if not free:
+        raise Invalid(
+            f"Nothing was planted: at {spacing:g} cm apart, every spot for {plant.name} in that region is too close "
+            "to what already grows there. To replant, use clear_object first."
+        )
+    return free
+
+
+def _room(plot: Plot, region: Region, plant: Plant) -> Polygon:
+    """Where a stem may stand: half a spacing inside the outline, and inside the region's borders."""
+    margin = plant.spacing_cm / 2
+    room = outline(plot, margin)
+    if not room:
+        raise Invalid(
+            f"Nothing was planted: {plant.name} needs {plant.spacing_cm:g} cm each way, and this {plot.kind} is only "
+            f"{plot.width:g} by {plot.height:g} cm. place_planting can put in a single plant all the same."
+        )
+    edges = borders(region, plot)
+    # All the borders first, or a margin taken from one could leave nothing inside the next.
+    for border in edges:
+        room = clipped(room, border, 0)
+    for border in edges:
+        deepest = max(map(border.depth, room), default=0)
+        if deepest <= EPSILON:
+            raise Invalid(
+                f"Nothing was planted: {plant.name} stands {margin:g} cm from the edge, and no part of that region "
+                f"is so far inside this {plot.kind} of {plot.width:g} by {plot.height:g} cm."
+            )
+        # A border is no wall. A region narrower than the plant gets one row, whose leaves reach over it.
+        room = clipped(room, border, min(margin, deepest, border.halfway))
+    return room
+
+
+def _rows(room: Polygon, spacing: float) -> list[_Row]:
+    top, bottom = min(y for _, y in room), max(y for _, y in room)
+    first_y, count = _centred(top, bottom, spacing)
+    heights = (min(max(first_y + n * spacing, top), bottom) for n in range(count))
+    return [_Row(round(y, 2), *_centred(*span(room, y), spacing)) for y in heights]
+
+
+def _centred(low: float, high: float, spacing: float) -> tuple[float, int]:
+    """The first of as many positions as fit between two bounds, and how many that is."""
+    gaps = math.floor((high - low + EPSILON) / spacing)
+    return (low + high - gaps * spacing) / 2, gaps + 1
+
+
+def _too_many(count: int, plant: Plant) -> TooLarge:
+    return TooLarge(
+        f"Nothing was planted: that region has {count:,} spots for {plant.name}, and one fill places at most "
+        f"{MAX_FILL:,}. Fill a smaller region."
+    )

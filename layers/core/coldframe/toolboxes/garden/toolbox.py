@@ -1,0 +1,54 @@
+"""The garden as Coldframe sees it: its kinds, prompt, rules, tools and exports."""
+
+import json
+
+from coldframe import Context, Toolbox
+from coldframe.toolboxes.garden import exports, object_tools, planting_tools, reading_tools, rules
+from coldframe.toolboxes.garden.entities import OBJECTS, GardenSettings, Plant, Planting
+
+_FRAMES = """\
+Every length in a tool's arguments and results is in centimetres. There are two frames.
+- The garden's: an object's x and y are its centre, from the garden's top-left (north-west) corner. x grows east \
+and y grows south. Its rotation is in degrees, clockwise on the plan.
+- An object's own: a planting's x and y, and a rectangle given as a region, are relative to the object's centre, \
+x along its width and y along its height. In an unrotated object north is negative y. This frame turns with the \
+object: at rotation 90, negative y points east and negative x north.
+A compass word given as a region (north, se, ...) always means the garden's compass, also in a rotated bed."""
+
+_METHOD = """\
+How to work:
+- Call describe_garden first. Never guess an id: objects' come from describe_garden, and plants' from find_plant.
+- When you edit an object, pass the version that you last read.
+- If a plant's name is ambiguous, ask which is meant. If find_plant lacks a plant, add it with add_plant.
+- To replant, call clear_object and then fill_region. A fill alone only plants around what is there.
+- If a tool refuses, explain the refusal instead of retrying.
+- The catalogue's spacings and days are model-written typical values; a seed packet knows better.
+- End with what changed."""
+
+_UNITS = {
+    "metric": "The person uses metric units.",
+    "imperial": "The person uses imperial units: speak in feet and inches, and convert for tools (1 in is 2.54 cm).",
+}
+
+
+def _instructions(context: Context) -> str:
+    settings = GardenSettings.model_validate(context.space.settings)
+    return (
+        f"The canvas is a plan of the garden {json.dumps(context.space.name, ensure_ascii=False)}, "
+        f"{settings.width_cm:.10g} cm from west to east and {settings.height_cm:.10g} cm from north to south. "
+        f"{_UNITS[settings.units]}\n{_FRAMES}\n{_METHOD}"
+    )
+
+
+garden = Toolbox(
+    "garden",
+    entities=[*OBJECTS.values(), Planting, Plant],
+    instructions=_instructions,
+    space_kind="garden",
+    space_settings=GardenSettings,
+)
+garden.rule(rules.check)
+garden.exporter("csv", media_type="text/csv; charset=utf-8", suffix=".csv")(exports.planting_list)
+garden.exporter("plants", media_type="application/json", suffix=".json")(exports.plant_facts)
+for _tool in (*reading_tools.TOOLS, *object_tools.TOOLS, *planting_tools.TOOLS):
+    garden.tool(_tool)
