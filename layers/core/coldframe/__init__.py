@@ -4,6 +4,7 @@ from coldframe.agent import Context, Toolbox, ToolContext
 from coldframe.agent.listing import brief, fitting, mentions
 from coldframe.data import Data, Input
 from coldframe.errors import ColdframeError, Conflict, Forbidden, Invalid, NotFound, TooLarge
+from coldframe.ids import next_moment
 from coldframe.spaces import Draft, Entity, Ref, Violation
 
 __all__ = [
@@ -25,4 +26,5 @@ __all__ = [
     "brief",
     "fitting",
     "mentions",
+    "next_moment",
 ]

@@ -1,28 +1,15 @@
 """What a board holds. Positions are of the top-left corner, in pixels; x grows right and y down."""
 
-import threading
-import time
 from datetime import date, datetime
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, JsonValue, PlainSerializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from coldframe import Entity, Input, Ref
+from coldframe import Entity, Input, Ref, next_moment
 
 MAX_TEXT_LENGTH = 200_000
 _FAR = 1e9
-
-_z_lock = threading.Lock()
-_latest_z = 0
-
-
-def _next_z() -> int:
-    """The time puts each new thing on top, with no search for the highest. A tie would shuffle a batch."""
-    global _latest_z
-    with _z_lock:
-        _latest_z = max(_latest_z + 1, time.time_ns() // 1000)
-        return _latest_z
 
 
 def _moment(text: str) -> str:
@@ -65,7 +52,8 @@ class Extra(Input):
 class Drawn(Entity):
     color: Color | None = None
     """1 red, 2 orange, 3 yellow, 4 green, 5 cyan, 6 purple, or #rrggbb."""
-    z: SkipJsonSchema[Z] = Field(default_factory=_next_z)
+    # The time of creation puts each new thing on top, with no search for the highest.
+    z: SkipJsonSchema[Z] = Field(default_factory=next_moment)
     extra: SkipJsonSchema[Extra | None] = None
 
 

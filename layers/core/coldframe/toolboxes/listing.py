@@ -1,3 +1,0 @@
-from coldframe.agent.listing import brief, fitting, mentions
-
-__all__ = ["brief", "fitting", "mentions"]
