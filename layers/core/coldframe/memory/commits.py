@@ -1,0 +1,33 @@
+"""What is known of a commit without reading a git object."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from coldframe.data import Data
+
+Files = Mapping[str, str | None]
+"""Text by path. None stands for no file."""
+
+
+class Change(Data):
+    """One file's versions on either side of a commit. A version is a git blob's id."""
+
+    path: str
+    before: str | None = None
+    after: str | None = None
+    size: int = 0
+    """Of the later version, in bytes."""
+
+
+class Commit(Data):
+    id: str
+    tree: str
+    key: str
+    """Names the write that made it, so that a repeat of that write finds it."""
+    message: str
+    created_at: datetime
+    changes: list[Change]
+
+    @property
+    def paths(self) -> list[str]:
+        return [change.path for change in self.changes]

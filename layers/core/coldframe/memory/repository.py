@@ -1,0 +1,127 @@
+"""A memory in Blobs: a few packs that never change, and a head that names them.
+
+A commit writes one pack and then moves the head with a conditional put, which is the only lock.
+"""
+
+import threading
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from coldframe.data import Data
+from coldframe.errors import Unavailable
+from coldframe.ids import new_id
+from coldframe.memory.overview import Overview
+from coldframe.memory.packs import Pack
+from coldframe.memory.snapshot import Snapshot
+from coldframe.storage import Blobs
+
+_MOST_PACKS = 4
+_GROWTH = 4
+_CACHE_BYTES = 100_000_000
+_BYTES_PER_OBJECT = 800
+"""Roughly what Python adds to each cached object, with its part of the index."""
+
+
+class _Head(Data):
+    packs: list[str] = Field(default_factory=list)
+    """Oldest first. The branch is at the last one's last commit."""
+    overview: Overview = Field(default_factory=Overview)
+    """Kept here so that a turn's prompt costs one small read, even in a cold process."""
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    etag: str | None
+    packs: dict[str, Pack]
+    snapshot: Snapshot
+
+    @property
+    def weight(self) -> int:
+        return sum(pack.size + _BYTES_PER_OBJECT * len(pack.entries) for pack in self.packs.values())
+
+
+class Cache:
+    """The memories that this process used last. It always keeps one, however large."""
+
+    def __init__(self) -> None:
+        self._held: OrderedDict[str, Loaded] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, root: str) -> Loaded | None:
+        with self._lock:
+            if root in self._held:
+                self._held.move_to_end(root)
+            return self._held.get(root)
+
+    def put(self, root: str, loaded: Loaded) -> None:
+        with self._lock:
+            self._held[root] = loaded
+            excess = sum(held.weight for held in self._held.values()) - _CACHE_BYTES
+            while excess > 0 and len(self._held) > 1:
+                excess -= self._held.popitem(last=False)[1].weight
+
+
+class Repository:
+    def __init__(self, blobs: Blobs, root: str, cache: Cache) -> None:
+        self._blobs = blobs
+        self._head = f"{root}/head"
+        self._packs = f"{root}/packs/"
+        self._cache = cache
+
+    def overview(self) -> Overview:
+        return self._read_head()[0].overview
+
+    def load(self) -> Loaded:
+        cached = self._cache.get(self._head)
+        head, etag = self._read_head()
+        if cached and cached.etag == etag:
+            return cached
+        held = dict(cached.packs) if cached else {}
+        # The newest first, since it is the likeliest to be merged away meanwhile.
+        while name := next((name for name in reversed(head.packs) if name not in held), None):
+            if blob := self._blobs.get(self._packs + name):
+                held[name] = Pack.from_bytes(blob.data)
+                continue
+            head, etag = self._read_head()
+            if name in head.packs:
+                raise Unavailable("A part of this memory is missing from storage.")
+        packs = {name: held[name] for name in head.packs}
+        loaded = Loaded(etag, packs, Snapshot(Pack.join(list(packs.values()))))
+        self._cache.put(self._head, loaded)
+        return loaded
+
+    def append(self, base: Loaded, pack: Pack) -> Snapshot:
+        """Raises `Conflict` if the head has moved since `base`."""
+        snapshot = Snapshot(Pack.join([base.snapshot.history, pack]))
+        packs = dict(base.packs)
+        # Each pack stays several times the size of the next, so a large one is seldom written again.
+        while packs and (len(packs) >= _MOST_PACKS or next(reversed(packs.values())).size < _GROWTH * pack.size):
+            pack = Pack.join([packs.popitem()[1], pack])
+        name = f"{len(snapshot.commits)}-{new_id()}"
+        packs[name] = pack
+        head = _Head(packs=list(packs), overview=Overview.of(snapshot))
+        self._blobs.put(self._packs + name, pack.to_bytes())
+        self._blobs.put_if(self._head, head.to_json().encode(), expect=base.etag)
+        # A put does not tell its etag. This one matches none, so the next load reads the head, and no pack.
+        self._cache.put(self._head, Loaded("", packs, snapshot))
+        if len(pack.commits) > 1:
+            self._sweep(head, len(snapshot.commits))
+        return snapshot
+
+    def _read_head(self) -> tuple[_Head, str | None]:
+        blob = self._blobs.get(self._head)
+        return (_Head.model_validate_json(blob.data), blob.etag) if blob else (_Head(), None)
+
+    def _sweep(self, head: _Head, commit_count: int) -> None:
+        """Delete the packs that were merged, or whose writers lost a race or crashed.
+
+        A pack's name starts with the number of its last commit. One with a higher number may be about to land.
+        """
+        with suppress(Unavailable):  # The commit has landed, and the next sweep finds what this one leaves.
+            for key in self._blobs.list(self._packs):
+                name = key.removeprefix(self._packs)
+                if name not in head.packs and int(name.partition("-")[0]) <= commit_count:
+                    self._blobs.delete(key)
