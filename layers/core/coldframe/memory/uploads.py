@@ -6,14 +6,23 @@ from coldframe.errors import Invalid, TooLarge
 from coldframe.memory.rules import MAX_FILE_BYTES
 
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_LEAST_CONFIDENCE = 0.15
+"""A short note has too few accents to tell by, and is then likeliest to be Windows-1252."""
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet  # Slow to import, and seldom needed.
 
-    if len(data) > 4 * MAX_FILE_BYTES:
+    if len(data) > 4 * MAX_FILE_BYTES:  # No encoding takes more than four times the room of UTF-8.
         raise TooLarge(f"A file in memory can be at most {MAX_FILE_BYTES:,} bytes.")
-    match = from_bytes(data).best()
-    if match is None or _BINARY.search(str(match)):
+    guess = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) + 1
+    )
+    encoding = guess["encoding"] if guess["confidence"] >= _LEAST_CONFIDENCE else "windows-1252"
+    try:
+        content = data.decode(encoding) if encoding else None
+    except UnicodeDecodeError:
+        content = None
+    if content is None or _BINARY.search(content):
         raise Invalid("This is not a text file, or its encoding is unknown. Save it as Markdown in UTF-8.")
-    return re.sub(r"\r\n?", "\n", str(match).removeprefix("\ufeff"))
+    return re.sub(r"\r\n?", "\n", content.removeprefix("\ufeff"))

@@ -1,0 +1,147 @@
+"""Stock git against a real server."""
+
+import gzip
+import random
+
+import pytest
+
+from tests.memory.parts import Notes
+from tests.support.people import ok, refusal
+
+versions = pytest.mark.parametrize("version", ["protocol.version=0", "protocol.version=2"])
+
+
+@versions
+def test_a_clone_holds_the_files_and_their_history(ann, notes, git, version):
+    files = {"a.md": "one\r\n", "a/b.md": "", "a-b/日本語 🌱.md": "二", "a0.md": "one\r\n"}
+    for path, content in files.items():
+        last = notes.put(path, content, message=f"Add {path}")
+
+    assert git.clone(ann, "-c", version) == files
+    assert git("log", "--reverse", "--format=%an: %s").splitlines() == [f"ann: Add {path}" for path in files]
+    assert git("rev-parse", "main", "HEAD:a0.md").split() == [last["commit"], last["version"]]
+
+
+@versions
+def test_a_pull_fetches_only_what_is_new(ann, notes, git, version):
+    long = "".join(f"line {number}\n" for number in range(20_000))
+    notes.put("long.md", long)
+    notes.put("gone.md")
+    git.clone(ann, "-c", version, "-c", "fetch.unpackLimit=1")
+    packs = set(git.folder.glob(".git/objects/pack/*.idx"))
+    notes.put("long.md", long.replace("line 15000\n", "changed\n"))
+    notes.delete("gone.md")
+
+    assert git.pull() == notes.contents()
+    [new] = set(git.folder.glob(".git/objects/pack/*.idx")) - packs
+    assert git("verify-pack", "-v", new).count(" commit ") == 2
+    assert git.pull() == notes.contents()
+
+
+@versions
+def test_a_clone_with_many_commits_of_its_own_can_fetch(ann, notes, git, version):
+    notes.put("a.md")
+    git.clone(ann, "-c", version, "-c", "user.name=Ann", "-c", "user.email=ann@example.org")
+    for number in range(60):  # Enough for several rounds of negotiation, and for git to compress one.
+        git("commit", "--allow-empty", "-m", str(number))
+    head = notes.put("b.md")["commit"]
+
+    git("fetch")
+
+    assert git("rev-parse", "origin/main").strip() == head
+
+
+def test_an_empty_memory_clones_and_pulls_later(ann, notes, git):
+    assert git.clone(ann) == {}
+    notes.put("first.md", "1")
+    assert git.pull() == {"first.md": "1"}
+    notes.delete("first.md")
+    assert git.pull() == {}
+
+
+def test_an_empty_memory_clones_with_the_old_protocol(ann, git):
+    assert git.clone(ann, "-c", "protocol.version=0") == {}
+
+
+def test_any_run_of_edits_and_restores_makes_a_sound_repository(storage, server, ann, git):
+    memory = server.app.memories.of(server.app.accounts.named("ann"))
+    dice, expected, past = random.Random(1), {}, []
+    for _ in range(40):
+        path = "/".join(dice.choices("ab", k=dice.randint(1, 3)))
+        if past and dice.random() < 0.2:
+            commit, expected = dice.choice(past)
+            memory.restore(commit)
+            continue
+        # Whatever is in the way goes in the same commit, so files and folders swap places.
+        gone = [other for other in expected if other.startswith(f"{path}/") or path.startswith(f"{other}/")]
+        content = "the same start\n" * 20 + str(dice.randrange(4))
+        snapshot = memory.commit(dict.fromkeys(gone) | {path: content})
+        expected = {other: held for other, held in expected.items() if other not in gone} | {path: content}
+        past.append((snapshot.commits[-1].id, expected))
+
+    assert git.clone(ann) == expected
+    for commit, files in past[::5]:
+        assert set(git("ls-tree", "-r", "--name-only", commit).split()) == set(files)
+
+
+def test_the_longest_and_deepest_paths_check_out(ann, notes, git):
+    files = {"/".join(["x" * 204] * 5): "long", "d/" * 511 + "ab": "deep"}
+    for path, content in files.items():
+        assert len(path) == 1024
+        notes.put(path, content)
+
+    assert git.clone(ann) == files
+
+
+@pytest.mark.parametrize("name", ["<>", "Ann <a@b> 0 +0000", "Åsa 李"])
+def test_no_name_or_message_corrupts_a_commit(server, git, name):
+    person = server.person(name)
+    Notes(person).put("a.md", "a", message="\n\0tree 0\n\nColdframe-Key: x\x1b[2J")
+
+    assert git.clone(person) == {"a.md": "a"}
+    assert git("log", "--format=%s") == "tree 0 Coldframe-Key: x [2J\n"
+
+
+def test_the_token_works_as_a_password(server, ann, notes, git):
+    notes.put("a.md", "a")
+    url = server.url.replace("//", "//anyone:{}@") + "/git/memory.git"
+
+    assert "Authentication failed" in git.attempt("clone", url.format("wrong"), "clone").stderr
+    git("clone", url.format(ann.token), "clone")
+    assert git.contents() == {"a.md": "a"}
+
+
+def test_a_token_reaches_only_its_own_memory(server, notes, git):
+    commit = notes.put("a.md")["commit"]
+
+    assert git.clone(server.person("bob")) == {}
+    assert "no such commit" in git.attempt("fetch", "origin", commit).stderr
+
+
+def test_a_push_is_refused_in_plain_words(ann, notes, git):
+    notes.put("a.md")
+    git.clone(ann)
+
+    assert "remote: Memory is read-only over git." in git.attempt("push", "origin", "main:other").stderr
+    assert "read-only" in refusal(ann.post("/git/memory.git/git-receive-pack"), 403)
+
+
+@versions
+def test_a_shallow_clone_is_refused_clearly(ann, notes, git, version):
+    notes.put("a.md")
+
+    assert "does not support shallow" in git.try_clone(ann, "-c", version, "--depth=1").stderr
+
+
+def test_a_request_may_be_compressed_and_must_be_well_formed(ann, notes):
+    def send(body, **headers):
+        return ann.post("/git/memory.git/git-upload-pack", content=body, headers=headers)
+
+    body, zipped = f"0032want {notes.put('a.md')['commit']}\n00000009done\n".encode(), {"Content-Encoding": "gzip"}
+
+    assert send(gzip.compress(body), **zipped).content.startswith(b"0008NAK\nPACK")
+    assert "gzip" in refusal(send(body, **zipped), 422)
+    assert "too large" in refusal(send(gzip.compress(b"0" * 7_000_000), **zipped), 413)
+    assert "protocol" in refusal(send(body[:20]), 422)
+    assert "protocol" in refusal(send(b"nonsense"), 422)
+    assert ok(send(b"0000")) is None
