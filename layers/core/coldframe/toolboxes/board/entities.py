@@ -170,7 +170,7 @@ class CanvasData(Entity):
     """An imported file's own top-level fields. As an entity, they come and go with the import; nothing draws it."""
 
     kind: Literal["canvas_data"] = "canvas_data"
-    z: Z = Field(default_factory=_next_z)
+    z: Z = Field(default_factory=next_moment)
     extra: Extra
 
 
