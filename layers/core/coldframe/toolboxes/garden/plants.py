@@ -58,14 +58,15 @@ def _score(wanted: list[str], plant: Plant) -> float:
 
 
 def _likeness(wanted: list[str], name: list[str]) -> float:
-    """1 for the same words. Less with a typo, and less for only a part: "bean", or "Roma tomato"."""
+    """1 for the same words. Less with a typo, and less for only a part: "bean", "cauli" or "Roma tomato"."""
     if not wanted or not name:
         return 0
     fewer, more = sorted((wanted, name), key=len)
     parts = ("".join(more[start : start + len(fewer)]) for start in range(len(more) - len(fewer) + 1))
     partly = max(_similarity("".join(fewer), part) for part in parts) * (0.85 + 0.05 * len(fewer) / len(more))
-    begun = 0.8 if len(start := "".join(wanted)) >= 3 and "".join(name).startswith(start) else 0
-    return max(_similarity("".join(wanted), "".join(name)), partly, begun)
+    asked, whole = "".join(wanted), "".join(name)
+    piece = 0.8 if len(asked) >= 3 and (whole.startswith(asked) or whole.endswith(asked)) else 0
+    return max(_similarity(asked, whole), partly, piece)
 
 
 def _similarity(one: str, other: str) -> float:

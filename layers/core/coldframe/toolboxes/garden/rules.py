@@ -12,58 +12,68 @@ from coldframe.toolboxes.garden.plants import Plants, catalogue
 _ONE_SPOT_CM = 1
 
 
+class _Changes:
+    """A draft's changes, sorted out once: there can be tens of thousands."""
+
+    def __init__(self, space: Draft) -> None:
+        self.placed: list[Stored] = []
+        """The plantings that are new or changed."""
+        self.objects: list[tuple[Stored, Stored]] = []
+        """Each object that is new or changed, before and after. A new one was empty before."""
+        self.plant_ids: list[str] = []
+        for change in space.changes:
+            before, after = change.before or {}, change.after or {}
+            if after.get("kind") == "planting":
+                self.placed.append(after)
+            elif after.get("kind") in OBJECTS:
+                self.objects.append((before if before.get("kind") in OBJECTS else {}, after))
+            if "plant" in (before.get("kind"), after.get("kind")):
+                self.plant_ids.append(change.id)
+
+
 def check(space: Draft) -> list[Violation]:
     """One rule at a time, since each counts on those before it.
 
     An undo asks again after it drops what was blamed, so no plant is turned away by a bed that then stays large.
     """
+    changes = _Changes(space)
     for rule in (_plants_exist, _objects_are_in_the_garden, _plots_keep_their_plants, _plantings_have_room):
-        if violations := list(rule(space)):
+        if violations := list(rule(space, changes)):
             return violations
     return []
 
 
-def _plants_exist(space: Draft) -> Iterator[Violation]:
+def _plants_exist(space: Draft, changes: _Changes) -> Iterator[Violation]:
     def exists(plant_id: str) -> bool:
-        return plant_id in catalogue() or _is("plant", space.value(plant_id))
+        return plant_id in catalogue() or (space.value(plant_id) or {}).get("kind") == "plant"
 
-    changes = space.changes
-    gone = [change.id for change in changes if _is("plant", change.before) and not exists(change.id)]
-    uses = Counter(value.get("plantId") for value in space.values()) if gone else Counter()
-    for plant_id in gone:
-        if uses[plant_id]:
+    uses = Counter(value.get("plantId") for value in space.values()) if changes.plant_ids else Counter()
+    for plant_id in changes.plant_ids:
+        if plant_id in catalogue() and space.value(plant_id):
+            yield Violation(plant_id, "A plant in the catalogue has this id.")
+        elif uses[plant_id] and not exists(plant_id):
             yield Violation(plant_id, f"This plant still grows in the garden ({uses[plant_id]:,} planted).")
-    for change in changes:
-        after = change.after or {}
-        if _is("plant", after) and change.id in catalogue():
-            yield Violation(change.id, "A plant in the catalogue has this id.")
-        if _is("planting", after) and not exists(after["plantId"]) and after["plantId"] not in gone:
-            yield Violation(change.id, f"Its plant, {after['plantId']!r}, does not exist.", "plantId")
+    for planting in changes.placed:
+        if not exists(plant_id := planting["plantId"]) and plant_id not in changes.plant_ids:
+            yield Violation(planting["id"], f"Its plant, {plant_id!r}, does not exist.", "plantId")
 
 
-def _objects_are_in_the_garden(space: Draft) -> Iterator[Violation]:
+def _objects_are_in_the_garden(space: Draft, changes: _Changes) -> Iterator[Violation]:
     """Only the centre, since a tree may overhang. An undo is exempt: the garden may have been larger then."""
     if space.undoing:
         return
     size = GardenSettings.model_validate(space.settings)
-    for change in space.changes:
-        before, after = change.before or {}, change.after
-        if after and after["kind"] in OBJECTS:
-            for axis, limit in (("x", size.width_cm), ("y", size.height_cm)):
-                if after[axis] != before.get(axis) and not 0 <= after[axis] <= limit:
-                    yield Violation(change.id, f"Its centre is outside the garden: {axis} must be 0 to {limit:g} cm.")
+    for before, after in changes.objects:
+        for axis, limit in (("x", size.width_cm), ("y", size.height_cm)):
+            if after[axis] != before.get(axis) and not 0 <= after[axis] <= limit:
+                yield Violation(after["id"], f"Its centre is outside the garden: {axis} must be 0 to {limit:.10g} cm.")
 
 
-def _plots_keep_their_plants(space: Draft) -> Iterator[Violation]:
-    changes = space.changes
-    shrunk = {
-        change.id: fields
-        for change in changes
-        if change.before and change.after and (fields := _shrinking(change.before, change.after))
-    }
+def _plots_keep_their_plants(space: Draft, changes: _Changes) -> Iterator[Violation]:
+    shrunk = {after["id"]: fields for before, after in changes.objects if (fields := _shrinking(before, after))}
     if not shrunk:
         return
-    plantings, placed = plantings_by_plot(space), {planting["id"] for planting in _placed(space)}
+    plantings, placed = plantings_by_plot(space), {planting["id"] for planting in changes.placed}
     for plot_id in [plot_id for plot_id in shrunk if plot_id in plantings]:
         plot = space.get(plot_id, Plot)
         if stranded := sum(p["id"] not in placed and not holds(plot, p["x"], p["y"]) for p in plantings[plot_id]):
@@ -71,20 +81,18 @@ def _plots_keep_their_plants(space: Draft) -> Iterator[Violation]:
             yield from (Violation(plot_id, reason, field) for field in shrunk[plot_id])
 
 
-def _plantings_have_room(space: Draft) -> Iterator[Violation]:
-    arrivals = defaultdict(list)
-    for planting in _placed(space):
-        arrivals[planting["objectId"]].append(planting)
-    if not arrivals:
+def _plantings_have_room(space: Draft, changes: _Changes) -> Iterator[Violation]:
+    if not changes.placed:
         return
-    plantings = plantings_by_plot(space)
+    plantings, arrivals = plantings_by_plot(space), defaultdict(list)
+    for planting in changes.placed:
+        arrivals[planting["objectId"]].append(planting)
+    plants = Plants(space) if space.undoing else None
     for plot_id, placed in arrivals.items():
-        plot = space.get(plot_id, Plot)
-        yield from (
-            list(_outside(plot, placed))
-            or (list(_crowding_newer(space, placed, plantings[plot_id])) if space.undoing else [])
-            or _on_one_spot(placed, plantings[plot_id])
-        )
+        violations = list(_outside(space.get(plot_id, Plot), placed))
+        if plants and not violations:
+            violations = list(_crowding_newer(plants, placed, plantings[plot_id]))
+        yield from violations or _on_one_spot(placed, plantings[plot_id])
 
 
 def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
@@ -97,8 +105,8 @@ def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
             )
 
 
-def _crowding_newer(space: Draft, placed: list[Stored], everything: list[Stored]) -> Iterator[Violation]:
-    plants, ids = Plants(space), {planting["id"] for planting in placed}
+def _crowding_newer(plants: Plants, placed: list[Stored], everything: list[Stored]) -> Iterator[Violation]:
+    ids = {planting["id"] for planting in placed}
     standing = Grid((other for other in everything if other["id"] not in ids), plants.spacing_of)
     for planting in placed:
         if other := next(standing.crowding(planting["x"], planting["y"], plants.spacing_of(planting)), None):
@@ -113,17 +121,9 @@ def _on_one_spot(placed: list[Stored], everything: list[Stored]) -> Iterator[Vio
             yield Violation(planting["id"], f"Another plant stands on that spot. Leave at least {_ONE_SPOT_CM} cm.")
 
 
-def _placed(space: Draft) -> list[Stored]:
-    return [change.after for change in space.changes if change.after and _is("planting", change.after)]
-
-
 def _shrinking(before: Stored, after: Stored) -> list[str]:
     """The fields whose change takes ground away from an object."""
-    if before["kind"] not in OBJECTS or after["kind"] not in OBJECTS:
+    if not before:
         return []
     fields = [field for field in ("width", "height") if after[field] < before[field]]
     return [*fields, "shape"] if (before["shape"], after["shape"]) == ("rectangle", "ellipse") else fields
-
-
-def _is(kind: str, value: Stored | None) -> bool:
-    return bool(value and value["kind"] == kind)
