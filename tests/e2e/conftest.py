@@ -14,13 +14,15 @@ from tests.support.people import Person, ok
 from tests.support.programs import require
 
 COLDFRAME = Path(sys.executable).with_name("coldframe")
+KITCHEN = Path(__file__).parents[2] / "examples/kitchen.py"
 PATIENCE_MS = 20_000
 
 
 class Site:
     """A server as a person starts it: empty, with no model."""
 
-    def __init__(self, data, stack):
+    def __init__(self, data, stack, *options):
+        self._options = options
         self._data = data
         self._stack = stack
         self.url = None
@@ -31,7 +33,7 @@ class Site:
     def start(self):
         """On the same port again, if it has run before."""
         port = self.url.rpartition(":")[2] if self.url else "0"
-        command = [COLDFRAME, "serve", "--port", port, "--data", self._data, "--no-browser"]
+        command = [COLDFRAME, "serve", "--port", port, "--data", self._data, "--no-browser", *self._options]
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.link = next(found[0] for line in self._process.stdout if (found := re.search(r"http\S+", line)))
         self.url = self.link.partition("/#")[0]
@@ -58,7 +60,7 @@ def fresh_site(tmp_path):
 @pytest.fixture(scope="session")
 def shared_site(tmp_path_factory):
     with ExitStack() as stack:
-        yield Site(tmp_path_factory.mktemp("data"), stack)
+        yield Site(tmp_path_factory.mktemp("data"), stack, "--toolbox", KITCHEN)
 
 
 @pytest.fixture

@@ -1,10 +1,15 @@
 """The web app as a person uses it."""
 
+from pathlib import Path
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+
 
 class Screen:
     def __init__(self, page):
         self.page = page
         self.board = page.get_by_role("region", name="Board")
+        self.garden = page.get_by_role("region", name="Garden")
         self.things = page.locator(".react-flow__node")
         self.connectors = page.locator(".react-flow__edge")
         self.chat = page.get_by_role("log", name="Conversation")
@@ -18,6 +23,11 @@ class Screen:
     def choose(self, menu, item):
         self.page.get_by_role("button", name=menu).click()
         self.page.get_by_role("menu").get_by_text(item, exact=True).click()
+
+    def pick(self, open_chooser, name, content):
+        with self.page.expect_file_chooser() as chooser:
+            open_chooser()
+        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
     def thing(self, text):
         return self.things.filter(has_text=text)
@@ -34,3 +44,20 @@ class Screen:
         self.page.mouse.down()
         self.page.mouse.move(x + right, y + down, steps=6)
         self.page.mouse.up()
+
+    def faults(self):
+        """Serious accessibility faults, and what overflows."""
+        self.page.evaluate(AXE.read_text())
+        violations = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        faults = [
+            f"{violation['id']}: {node['html']} {node['failureSummary']}"
+            for violation in violations
+            for node in violation["nodes"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+        too_wide = self.page.evaluate(
+            """[...document.querySelectorAll('.bar, .floating, .turns, .composer, .sheet, .garden-card, dialog')]
+                .filter(e => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
+                .map(e => `too wide: ${e.className}`)"""
+        )
+        return faults + too_wide

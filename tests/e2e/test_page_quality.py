@@ -1,7 +1,6 @@
 """What holds on every screen: accessibility, a phone's width, and the weight of the first load."""
 
 import gzip
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 from coldframe.testing import Call, Step, Think
 from tests.support.people import connector, note
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 SCRIPT_BUDGET = 250_000
 
 EVERY_KIND = [
@@ -24,23 +22,6 @@ EVERY_KIND = [
 ANSWER = "Done.\n\n| Crop | Week |\n|---|---|\n| Peas | 9 |\n\n- [x] Dig\n\n```python\nsow('peas')  # early\n```"
 
 
-def faults_on(page):
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    faults = [
-        f"{violation['id']}: {node['html']} {node['failureSummary']}"
-        for violation in violations
-        for node in violation["nodes"]
-        if violation["impact"] in ("serious", "critical")
-    ]
-    too_wide = page.evaluate(
-        """[...document.querySelectorAll('.bar, .floating, .turns, .composer, dialog')]
-            .filter(e => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
-            .map(e => `too wide: ${e.className}`)"""
-    )
-    return faults + too_wide
-
-
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1440), ("dark", 390)])
 def test_no_screen_has_a_serious_accessibility_fault_or_overflows(board, model, open_space, scheme, width):
     model.script(Step(Think("Hmm."), Call("create_shapes", shapes=EVERY_KIND)), ANSWER)
@@ -49,22 +30,22 @@ def test_no_screen_has_a_serious_accessibility_fault_or_overflows(board, model, 
     expect(screen.chat.locator(".hljs-comment")).to_have_text("# early")
     expect(screen.button("Undo")).to_be_visible()
     screen.thing("Dig").click()
-    assert faults_on(screen.page) == []
+    assert screen.faults() == []
 
     screen.button("History").click()
     screen.page.locator(".history-head").click()
     expect(screen.page.get_by_text("Undo would")).to_be_visible()
-    assert faults_on(screen.page) == []
+    assert screen.faults() == []
 
     screen.choose("Plans", "Members")
     expect(screen.button("Add member")).to_be_visible()
-    assert faults_on(screen.page) == []
+    assert screen.faults() == []
 
     screen.button("Close").click()
     screen.button("Chat").click()
     screen.choose("Model: scripted", "Manage models")
     screen.button("Connect a model").click()
-    assert faults_on(screen.page) == []
+    assert screen.faults() == []
 
 
 def test_the_first_load_of_a_board_stays_within_its_budget_of_script(site, board, open_space):

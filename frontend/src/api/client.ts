@@ -59,3 +59,8 @@ export const api = createClient<paths>({ fetch: send });
 export async function data<T>(answer: Promise<{ data?: T }>): Promise<T> {
   return (await answer).data as T;
 }
+
+/** The options that send a file as it is. OpenAPI can only call such a body a string. */
+export function rawBytes(file: Blob) {
+  return { body: "", bodySerializer: () => file, headers: { "Content-Type": "application/octet-stream" } };
+}

@@ -423,6 +423,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/agui": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Agent
+         * @description One turn, for a stock AG-UI client. A repeated `runId` follows or replays the first run.
+         */
+        post: operations["runAgent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/sessions/{id}/events": {
         parameters: {
             query?: never;
@@ -510,6 +530,237 @@ export interface paths {
         put?: never;
         /** Set Default Model */
         post: operations["setDefaultModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Memory Files
+         * @description All of them, by path.
+         */
+        get: operations["listMemoryFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/files/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Memory File */
+        get: operations["getMemoryFile"];
+        /**
+         * Put Memory File
+         * @description With any content type but JSON, the body is a text file's bytes, in any common encoding.
+         */
+        put: operations["putMemoryFile"];
+        post?: never;
+        /** Delete Memory File */
+        delete: operations["deleteMemoryFile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Memory
+         * @description Best first.
+         */
+        get: operations["searchMemory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Memory Commits
+         * @description Newest first.
+         */
+        get: operations["listMemoryCommits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/commits/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Memory Commit */
+        get: operations["getMemoryCommit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Memory
+         * @description Make a file, or with no `path` everything, what it was at a commit. That is a new commit.
+         */
+        post: operations["restoreMemory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/goals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Goals */
+        get: operations["getGoals"];
+        /**
+         * Put Goals
+         * @description Replace the task list in goals.md. The file's other lines stay.
+         */
+        put: operations["putGoals"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/git/memory.git/info/refs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Advertise Refs */
+        get: operations["advertiseRefs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/git/memory.git/git-upload-pack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload Pack */
+        post: operations["uploadPack"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/space-kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Space Kinds */
+        get: operations["listSpaceKinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/spaces/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Space
+         * @description A board as JSON Canvas; a garden's planting list as CSV.
+         */
+        get: operations["exportSpace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/spaces/{id}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import File
+         * @description Add what a file holds, as one change set. The body is the file's bytes.
+         */
+        post: operations["importFile"];
         delete?: never;
         options?: never;
         head?: never;
@@ -614,6 +865,24 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /**
+         * ClientMessage
+         * @description Kept whole, since a snapshot hands it back.
+         */
+        ClientMessage: {
+            /** Id */
+            id: string;
+            /** Role */
+            role: string;
+            /** Content */
+            content?: string | {
+                [key: string]: unknown;
+            }[] | {
+                [key: string]: unknown;
+            } | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** Create */
         Create: {
             /**
@@ -658,10 +927,64 @@ export interface components {
                 } | null;
             };
         };
+        /** Export */
+        Export: {
+            /** Name */
+            name: string;
+            /** Suffix */
+            suffix: string;
+        };
+        /** ForwardedProps */
+        ForwardedProps: {
+            /** Spaceid */
+            spaceId?: string | null;
+            /** Modelid */
+            modelId?: string | null;
+            /** Timezone */
+            timeZone?: string | null;
+        };
+        /** Goal */
+        Goal: {
+            /** Text */
+            text: string;
+            /**
+             * Done
+             * @default false
+             */
+            done?: boolean;
+        };
+        /** Goals */
+        Goals: {
+            /** Items */
+            items: components["schemas"]["Goal"][];
+            /** Version */
+            version: string;
+        };
+        /** GoalsWrite */
+        GoalsWrite: {
+            /** Items */
+            items: components["schemas"]["Goal"][];
+            /** Version */
+            version?: string | null;
+        };
         /** Health */
         Health: {
             /** Status */
             status: string;
+        };
+        /** Hit */
+        Hit: {
+            /** Path */
+            path: string;
+            /** Snippet */
+            snippet: string;
+        };
+        /** Imported */
+        Imported: {
+            /** Changesetid */
+            changeSetId: string | null;
+            /** Warnings */
+            warnings: string[];
         };
         /** IssuedToken */
         IssuedToken: {
@@ -684,6 +1007,19 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** KindShown */
+        KindShown: {
+            /** Kind */
+            kind: string;
+            /** Settings */
+            settings: {
+                [key: string]: unknown;
+            };
+            /** Exports */
+            exports: components["schemas"]["Export"][];
+            /** Imports */
+            imports: string[];
+        };
         /** Member */
         Member: {
             /** Id */
@@ -703,6 +1039,85 @@ export interface components {
              * @enum {string}
              */
             role: "viewer" | "editor" | "owner";
+        };
+        /** MemoryCommit */
+        MemoryCommit: {
+            /** Id */
+            id: string;
+            /** Message */
+            message: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Paths */
+            paths: string[];
+        };
+        /** MemoryCommitShown */
+        MemoryCommitShown: {
+            /** Id */
+            id: string;
+            /** Message */
+            message: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Paths */
+            paths: string[];
+            /** Files */
+            files: components["schemas"]["MemoryDiff"][];
+        };
+        /** MemoryDiff */
+        MemoryDiff: {
+            /** Path */
+            path: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "changed" | "removed";
+            /** Diff */
+            diff: string;
+        };
+        /** MemoryEntry */
+        MemoryEntry: {
+            /** Path */
+            path: string;
+            /** Size */
+            size: number;
+        };
+        /** MemoryFile */
+        MemoryFile: {
+            /** Path */
+            path: string;
+            /** Content */
+            content: string;
+            /** Version */
+            version: string;
+        };
+        /** MemoryRestore */
+        MemoryRestore: {
+            /** Commit */
+            commit: string;
+            /** Path */
+            path?: string | null;
+        };
+        /** MemoryRestored */
+        MemoryRestored: {
+            /** Commit */
+            commit: string;
+        };
+        /** MemoryWritten */
+        MemoryWritten: {
+            /** Path */
+            path: string;
+            /** Version */
+            version: string;
+            /** Commit */
+            commit: string;
         };
         /** Message */
         Message: {
@@ -838,6 +1253,11 @@ export interface components {
              * @description One of the configured models, or null for the default.
              */
             modelId?: string | null;
+            /**
+             * Memory
+             * @description Whether the assistant may use your memory. Null: only while you are the space's only member.
+             */
+            memory?: boolean | null;
             /** Spaceid */
             spaceId: string;
         };
@@ -867,6 +1287,8 @@ export interface components {
             changeSetId: string;
             /** Conflicts */
             conflicts: components["schemas"]["UndoConflict"][];
+            /** Notreverted */
+            notReverted: string[];
         };
         /** Page[ChangeSetShown] */
         Page_ChangeSetShown_: {
@@ -879,6 +1301,34 @@ export interface components {
         Page_Change_: {
             /** Items */
             items: components["schemas"]["Change"][];
+            /** Next */
+            next?: string | null;
+        };
+        /** Page[Hit] */
+        Page_Hit_: {
+            /** Items */
+            items: components["schemas"]["Hit"][];
+            /** Next */
+            next?: string | null;
+        };
+        /** Page[KindShown] */
+        Page_KindShown_: {
+            /** Items */
+            items: components["schemas"]["KindShown"][];
+            /** Next */
+            next?: string | null;
+        };
+        /** Page[MemoryCommit] */
+        Page_MemoryCommit_: {
+            /** Items */
+            items: components["schemas"]["MemoryCommit"][];
+            /** Next */
+            next?: string | null;
+        };
+        /** Page[MemoryEntry] */
+        Page_MemoryEntry_: {
+            /** Items */
+            items: components["schemas"]["MemoryEntry"][];
             /** Next */
             next?: string | null;
         };
@@ -942,6 +1392,8 @@ export interface components {
             reverts: components["schemas"]["Affected"][];
             /** Conflicts */
             conflicts: components["schemas"]["UndoConflict"][];
+            /** Notreverted */
+            notReverted: string[];
         };
         /** Question */
         Question: {
@@ -990,6 +1442,19 @@ export interface components {
             /** Warning */
             warning?: string | null;
         };
+        /**
+         * RunAgentInput
+         * @description The client's `tools`, `context` and `state` are not used.
+         */
+        RunAgentInput: {
+            /** Threadid */
+            threadId: string;
+            /** Runid */
+            runId: string;
+            /** Messages */
+            messages: components["schemas"]["ClientMessage"][];
+            forwardedProps?: components["schemas"]["ForwardedProps"] | null;
+        };
         /** SessionPatch */
         SessionPatch: {
             /** Title */
@@ -999,6 +1464,11 @@ export interface components {
              * @description One of the configured models, or null for the default.
              */
             modelId?: string | null;
+            /**
+             * Memory
+             * @description Whether the assistant may use your memory. Null: only while you are the space's only member.
+             */
+            memory?: boolean | null;
         };
         /** SessionShown */
         SessionShown: {
@@ -1010,6 +1480,8 @@ export interface components {
             title: string;
             /** Modelid */
             modelId: string | null;
+            /** Memory */
+            memory: boolean | null;
             /**
              * Updatedat
              * Format: date-time
@@ -1026,6 +1498,8 @@ export interface components {
             title: string;
             /** Modelid */
             modelId: string | null;
+            /** Memory */
+            memory: boolean | null;
             /**
              * Updatedat
              * Format: date-time
@@ -2191,6 +2665,39 @@ export interface operations {
             };
         };
     };
+    runAgent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunAgentInput"];
+            };
+        };
+        responses: {
+            /** @description AG-UI events. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     follow: {
         parameters: {
             query?: never;
@@ -2402,6 +2909,498 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMemoryFiles: {
+        parameters: {
+            query?: {
+                prefix?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MemoryEntry_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMemoryFile: {
+        parameters: {
+            query?: {
+                commit?: string | null;
+            };
+            header?: never;
+            path: {
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryFile"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putMemoryFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** Content */
+                    content: string;
+                    /** Message */
+                    message?: string | null;
+                    /**
+                     * Version
+                     * @description Refuse the write unless this is still the file's version. Empty means that there must be no file.
+                     */
+                    version?: string | null;
+                };
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryWritten"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteMemoryFile: {
+        parameters: {
+            query?: {
+                version?: string | null;
+            };
+            header?: never;
+            path: {
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    searchMemory: {
+        parameters: {
+            query: {
+                query: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Hit_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMemoryCommits: {
+        parameters: {
+            query?: {
+                path?: string | null;
+                /** @description The `next` of the page before. */
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MemoryCommit_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMemoryCommit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryCommitShown"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restoreMemory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryRestore"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryRestored"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getGoals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goals"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putGoals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoalsWrite"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Goals"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    advertiseRefs: {
+        parameters: {
+            query?: {
+                service?: string;
+            };
+            header?: {
+                "git-protocol"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadPack: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSpaceKinds: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_KindShown_"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportSpace: {
+        parameters: {
+            query?: {
+                /** @description The kind's first format, if left out. */
+                format?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importFile: {
+        parameters: {
+            query?: {
+                /** @description The kind's first format, if left out. */
+                format?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
             };
             /** @description A problem document, whose `detail` names the cause. */
             "4XX": {

@@ -22,3 +22,5 @@ export type TurnResult = NonNullable<TurnState["result"]>;
 export type Model = Schemas["ModelInfo"];
 export type ModelConfig = Schemas["ModelConfig"];
 export type Preset = Schemas["Preset"];
+export type KindShown = Schemas["KindShown"];
+export type Goal = Schemas["Goal"];

@@ -15,9 +15,10 @@ import { Empty } from "../ui/Empty";
 import "./board.css";
 import "./cards/cards.css";
 import { ConnectorView } from "./ConnectorView";
-import { DistantContext } from "./editing";
-import { edgesFor, nodeFor, stackedThings, type ConnectorEdge, type ThingNode } from "./graph";
+import { DistantContext, useCanDraw } from "./editing";
+import { edgesFor, nodeFor, type ConnectorEdge, type ThingNode } from "./graph";
 import { SelectionBar } from "./SelectionBar";
+import { thingsOn } from "./shelf";
 import { ThingView } from "./ThingView";
 import { Toolbar } from "./Toolbar";
 import { FIT } from "./useCamera";
@@ -45,7 +46,8 @@ export function Board() {
 }
 
 function Surface() {
-  const { canEdit } = useSpace();
+  const { space, canEdit } = useSpace();
+  const canDraw = useCanDraw();
   const flow = useReactFlow();
   const entities = useEntities();
   const selected = useSelected();
@@ -56,7 +58,7 @@ function Surface() {
   const [openedFull] = useState(entities.size > 0);
   useShortcuts(commands, setPanning);
 
-  const things = useMemo(() => stackedThings(entities), [entities]);
+  const things = thingsOn(entities);
   const nodes = useMemo(
     () => things.map((thing) => nodeFor(thing, selected.has(thing.id), held.get(thing.id))),
     [things, selected, held],
@@ -99,7 +101,7 @@ function Surface() {
       onPointerDownCapture={touched}
       onWheelCapture={touched}
     >
-      {canEdit && <Toolbar commands={commands} panning={panning} setPanning={setPanning} />}
+      {canDraw && <Toolbar commands={commands} panning={panning} setPanning={setPanning} />}
       <ZoomBar />
       <DistantContext value={distant}>
         <ReactFlow
@@ -108,14 +110,14 @@ function Surface() {
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           {...handlers}
-          {...(canEdit && {
+          {...(canDraw && {
             onNodeDoubleClick: editNode,
             onEdgeDoubleClick: editEdge,
             onConnectEnd: connect,
             onDoubleClick: addNote,
           })}
           nodesDraggable={canEdit}
-          nodesConnectable={canEdit}
+          nodesConnectable={canDraw}
           connectionMode={ConnectionMode.Loose}
           connectOnClick={false}
           deleteKeyCode={null}
@@ -137,12 +139,12 @@ function Surface() {
         </ReactFlow>
       </DistantContext>
       {canEdit && <SelectionBar commands={commands} />}
-      {entities.size === 0 && (
-        <Empty icon={StickyNote} title="An empty board">
+      {things.length === 0 && (
+        <Empty icon={StickyNote} title={`An empty ${space.kind}`}>
           <p>
-            {canEdit
+            {canDraw
               ? "Ask the assistant for a plan, or double-click anywhere to write a note."
-              : "What others add will appear here."}
+              : `What ${canEdit ? "the assistant adds" : "others add"} will appear here.`}
           </p>
         </Empty>
       )}

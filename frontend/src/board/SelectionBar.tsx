@@ -16,6 +16,7 @@ import { MOD } from "../ui/keys";
 import { Menu, MenuItem } from "../ui/Menu";
 import { COLORS, tint } from "./colors";
 import { hasDetails } from "./details";
+import { useCanDraw } from "./editing";
 import { isConnector, isEditedInPlace } from "./things";
 import type { Commands } from "./useCommands";
 
@@ -27,11 +28,14 @@ const ARROWS = [
 ];
 
 export function SelectionBar({ commands }: { commands: Commands }) {
+  const canDraw = useCanDraw();
   const entities = useEntities();
   const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
   if (selection.length === 0) return null;
   const only = selection.length === 1 ? selection[0] : undefined;
   const things = selection.filter((entity) => !isConnector(entity)).length;
+  // A toolbox's own kinds have no colour and no stacking.
+  const styled = selection.every((entity) => "z" in entity || isConnector(entity));
 
   const swatch = (color: string | undefined, name: string) => (
     <button
@@ -47,9 +51,13 @@ export function SelectionBar({ commands }: { commands: Commands }) {
 
   return (
     <div className="floating selection-bar" role="group" aria-label="Selection">
-      {swatch(undefined, "No colour")}
-      {Object.entries(COLORS).map(([color, name]) => swatch(color, name))}
-      <hr />
+      {styled && (
+        <>
+          {swatch(undefined, "No colour")}
+          {Object.entries(COLORS).map(([color, name]) => swatch(color, name))}
+          <hr />
+        </>
+      )}
       {only && isEditedInPlace(only) && (
         <IconButton icon={Pencil} label="Edit text" shortcut="Enter" onClick={() => commands.edit(only)} />
       )}
@@ -60,7 +68,7 @@ export function SelectionBar({ commands }: { commands: Commands }) {
           onClick={() => commands.editDetails(only)}
         />
       )}
-      {things === 2 && (
+      {things === 2 && canDraw && (
         <IconButton icon={Spline} label="Connect" shortcut="C" onClick={commands.connectSelection} />
       )}
       {things === 0 ? (
@@ -79,12 +87,14 @@ export function SelectionBar({ commands }: { commands: Commands }) {
             shortcut={`${MOD}D`}
             onClick={() => commands.paste(commands.copy())}
           />
-          <IconButton
-            icon={BringToFront}
-            label="Bring to front"
-            shortcut="]"
-            onClick={commands.bringToFront}
-          />
+          {styled && (
+            <IconButton
+              icon={BringToFront}
+              label="Bring to front"
+              shortcut="]"
+              onClick={commands.bringToFront}
+            />
+          )}
         </>
       )}
       <IconButton icon={Trash2} label="Delete" shortcut="Del" onClick={commands.remove} />

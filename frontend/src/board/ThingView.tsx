@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import { useIsHighlighted, useSpace } from "../spaces/context";
 import { DefaultCard } from "./cards/DefaultCard";
 import { EventCard } from "./cards/EventCard";
+import { FileCard } from "./cards/FileCard";
 import { FrameCard } from "./cards/FrameCard";
 import { LinkCard } from "./cards/LinkCard";
 import { MediaCard } from "./cards/MediaCard";
@@ -13,7 +14,7 @@ import { TaskCard } from "./cards/TaskCard";
 import { tint } from "./colors";
 import { DistantContext, useEditing } from "./editing";
 import { SIDES, type ThingNode } from "./graph";
-import type { Thing } from "./things";
+import { SHELVED, type Thing } from "./things";
 
 const CARDS: Partial<Record<string, ComponentType<{ thing: Thing }>>> = {
   note: NoteCard,
@@ -22,6 +23,7 @@ const CARDS: Partial<Record<string, ComponentType<{ thing: Thing }>>> = {
   shape: ShapeCard,
   frame: FrameCard,
   link: LinkCard,
+  file: FileCard,
   image: MediaCard,
   video: MediaCard,
 };
@@ -47,7 +49,7 @@ export const ThingView = memo(function ThingView({
   return (
     <div className="thing" {...look}>
       <Card thing={thing} />
-      {canEdit && alone && <NodeResizer minWidth={60} minHeight={40} />}
+      {canEdit && alone && !thing[SHELVED] && <NodeResizer minWidth={60} minHeight={40} />}
       {SIDES.map((side) => (
         <Handle key={side} id={side} type="source" position={side} isConnectable={isConnectable} />
       ))}

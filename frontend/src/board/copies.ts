@@ -1,7 +1,7 @@
 import type { XYPosition } from "@xyflow/react";
 import type { Entity } from "../api/types";
 import { draft, type Entities } from "../spaces/edits";
-import { isConnector, rectOf, type Thing } from "./things";
+import { isConnector, isPlaced, rectOf, type Thing } from "./things";
 
 /** A `z` above all that is on the board: the server's default is the time in microseconds. */
 export const topZ = () => Date.now() * 1000;
@@ -23,7 +23,8 @@ export function copiesOf(originals: Entity[], shift: XYPosition): Entity[] {
   const copies = new Map<string, Entity>();
   for (const thing of originals.filter((entity) => !isConnector(entity))) {
     const { x, y } = rectOf(thing);
-    copies.set(thing.id, draft({ ...thing, x: x + shift.x, y: y + shift.y, z: topZ() + copies.size }));
+    const place = isPlaced(thing) && { x: x + shift.x, y: y + shift.y, z: topZ() + copies.size };
+    copies.set(thing.id, draft({ ...thing, ...place }));
   }
   const connectors = originals
     .filter(isConnector)

@@ -3,7 +3,7 @@ import type { Entities } from "../spaces/edits";
 import { labelOf, mention } from "../spaces/labels";
 import { capitalised } from "../ui/words";
 import { anchorOf } from "./geometry";
-import { isConnector, rectOf, type Connector, type Thing } from "./things";
+import { isConnector, rectOf, SHELVED, type Connector, type Thing } from "./things";
 
 export type ThingNode = Node<{ thing: Thing }, "thing">;
 export type ConnectorEdge = Edge<{ connector: Connector }, "connector">;
@@ -38,15 +38,10 @@ function toNode(thing: Thing, rect: Rect, selected: boolean): ThingNode {
     })),
     selected,
     ariaLabel: capitalised(mention(thing.kind, labelOf(thing))),
+    ...(thing[SHELVED] && { draggable: false }),
     // A frame is held by its title, so that the board inside it still takes clicks.
     ...(thing.kind === "frame" && { zIndex: -1, style: { pointerEvents: "none" } }),
   };
-}
-
-/** The board's things from back to front, which is the order that stacks them on the page. */
-export function stackedThings(entities: Entities): Thing[] {
-  const things: Thing[] = [...entities.values()].filter((entity) => !isConnector(entity));
-  return things.sort((a, b) => (a.z ?? 0) - (b.z ?? 0));
 }
 
 export function nodeFor(thing: Thing, selected: boolean, held: Rect | undefined): ThingNode {

@@ -3,8 +3,12 @@ import type { Entity } from "../api/types";
 
 export type Side = "top" | "right" | "bottom" | "left";
 
+/** Marks a thing whose position is the page's own choice, and cannot be changed. A symbol is nobody's field. */
+export const SHELVED = Symbol("shelved");
+
 /** Anything on a board. Each kind uses some of these fields; a toolbox's own kinds may use none. */
 export interface Thing extends Entity {
+  [SHELVED]?: boolean;
   x?: number;
   y?: number;
   width?: number;
@@ -22,6 +26,8 @@ export interface Thing extends Entity {
   shape?: "rectangle" | "ellipse" | "diamond";
   url?: string;
   alt?: string;
+  file?: string;
+  subpath?: string;
 }
 
 export interface Connector extends Entity {
@@ -48,6 +54,7 @@ const KINDS: Partial<Record<string, Kind>> = {
   shape: { size: [160, 100], writes: "text" },
   frame: { size: [640, 420], writes: "title" },
   link: { size: [220, 80] },
+  file: { size: [220, 80] },
   image: { size: [320, 240] },
   video: { size: [320, 240] },
 };
@@ -56,6 +63,10 @@ export const STATUSES = { todo: "To do", doing: "Doing", done: "Done" };
 
 export function isConnector(entity: Entity): entity is Connector {
   return entity.kind === "connector";
+}
+
+export function isPlaced({ x, y }: Entity): boolean {
+  return typeof x === "number" && typeof y === "number";
 }
 
 export function isEditedInPlace(entity: Entity): boolean {

@@ -2,7 +2,8 @@ import { useReactFlow, useReactFlowStoreApi, type Rect } from "@xyflow/react";
 import { useMemo } from "react";
 import { useSpace } from "../spaces/context";
 import { contains, overlaps } from "./geometry";
-import { isConnector, rectOf } from "./things";
+import { thingsOn } from "./shelf";
+import { rectOf } from "./things";
 
 /** The share of the height, at the top and at the bottom, that floating bars may cover. */
 const BARS = 0.12;
@@ -18,8 +19,7 @@ export function useCamera() {
   const { viewportStore } = useReactFlowStoreApi();
 
   return useMemo(() => {
-    const things = () =>
-      [...replica.store.getState().entities.values()].filter((entity) => !isConnector(entity));
+    const things = () => thingsOn(replica.store.getState().entities);
 
     /** The part of the board that is on screen. */
     const view = (): Rect => {

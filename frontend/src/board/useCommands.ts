@@ -7,7 +7,7 @@ import { copiesOf, topZ, withConnectors } from "./copies";
 import { askForDetails, hasDetails } from "./details";
 import { useEditing } from "./editing";
 import { centreOf, freeSpot } from "./geometry";
-import { isConnector, isEditedInPlace, rectOf } from "./things";
+import { isConnector, isEditedInPlace, isPlaced, rectOf } from "./things";
 import { useCamera } from "./useCamera";
 
 type NewThing = Fields & { kind: string };
@@ -51,7 +51,8 @@ export function useCommands() {
       place,
       editDetails,
       connect,
-      selectAll: () => select(entities().keys()),
+      selectAll: () =>
+        select([...entities().values()].filter(({ kind }) => kind !== "canvas_data").map(({ id }) => id)),
 
       /** Adds a thing ready to be written in, or first asks for what it cannot do without. */
       add: (fields: NewThing, at?: XYPosition) => {
@@ -72,7 +73,7 @@ export function useCommands() {
       update: (set: Fields) => replica.edit(selection().map((seen) => ({ op: "update", seen, set }))),
 
       bringToFront: () => {
-        const things = selection().filter((entity) => !isConnector(entity));
+        const things = selection().filter(isPlaced);
         replica.edit(things.map((seen, index) => ({ op: "update", seen, set: { z: topZ() + index } })));
       },
 

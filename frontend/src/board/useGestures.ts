@@ -5,7 +5,7 @@ import { useSpace } from "../spaces/context";
 import type { Intent } from "../spaces/edits";
 import { contains } from "./geometry";
 import type { ThingNode } from "./graph";
-import { isConnector, rectOf, type Thing } from "./things";
+import { isPlaced, rectOf, type Thing } from "./things";
 
 // A run of arrow keys is one edit, and so one step to undo.
 const KEYS_SETTLE_MS = 400;
@@ -53,7 +53,7 @@ export function useGestures() {
       const from = rectOf(frame);
       for (const entity of entities().values()) {
         const rect = rectOf(entity);
-        if (isConnector(entity) || entity === frame || !contains(from, rect)) continue;
+        if (!isPlaced(entity) || entity === frame || !contains(from, rect)) continue;
         held.set(entity.id, { ...rect, x: rect.x + to.x - from.x, y: rect.y + to.y - from.y });
       }
     };

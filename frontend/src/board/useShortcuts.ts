@@ -4,6 +4,7 @@ import type { Entity } from "../api/types";
 import { useSpace } from "../spaces/context";
 import { labelOf } from "../spaces/labels";
 import { chord, isTyping } from "../ui/keys";
+import { useCanDraw } from "./editing";
 import { glide, useCamera } from "./useCamera";
 import type { Commands } from "./useCommands";
 
@@ -18,6 +19,7 @@ function isForBoard(event: Event): boolean {
 
 export function useShortcuts(commands: Commands, setPanning: (panning: boolean) => void) {
   const { canEdit } = useSpace();
+  const canDraw = useCanDraw();
   const flow = useReactFlow();
   const camera = useCamera();
 
@@ -37,13 +39,16 @@ export function useShortcuts(commands: Commands, setPanning: (panning: boolean) 
       v: () => setPanning(false),
       h: () => setPanning(true),
     };
-    const editing = {
+    const drawing = {
       n: () => commands.add({ kind: "note", text: "" }),
       t: () => commands.add({ kind: "task" }),
       r: () => commands.add({ kind: "shape", shape: "rectangle" }),
       f: () => commands.add({ kind: "frame" }),
       c: commands.connectSelection,
       "]": commands.bringToFront,
+    };
+    const editing = {
+      ...(canDraw && drawing),
       "mod+d": () => commands.paste(commands.copy()),
       delete: commands.remove,
       backspace: commands.remove,
@@ -72,7 +77,7 @@ export function useShortcuts(commands: Commands, setPanning: (panning: boolean) 
     const copied = event.clipboardData?.getData(CLIPBOARD_TYPE);
     const text = event.clipboardData?.getData("text/plain").trim();
     if (copied) commands.paste(JSON.parse(copied) as Entity[]);
-    else if (text)
+    else if (text && canDraw)
       commands.place(/^https?:\/\/\S+$/.test(text) ? { kind: "link", url: text } : { kind: "note", text });
   });
 

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { hasStatus } from "../api/client";
 import { ModelPicker } from "../models/ModelPicker";
-import { sessionQuery, updateSession } from "../sessions/queries";
+import { sessionQuery, updateSession, type ChatOptions } from "../sessions/queries";
 import { useSpace } from "../spaces/context";
 import { spacePath } from "../spaces/queries";
 import { Empty, Loading } from "../ui/Empty";
@@ -12,6 +12,7 @@ import { Notice } from "../ui/Notice";
 import { toastError } from "../ui/toasts";
 import "./chat.css";
 import { Composer } from "./Composer";
+import { MemorySwitch } from "./MemorySwitch";
 import { Transcript } from "./Transcript";
 import { isOver } from "./turns";
 import { useConversation } from "./useConversation";
@@ -22,12 +23,16 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
   const { space } = useSpace();
   const session = useQuery({ ...sessionQuery(sessionId ?? ""), enabled: !!sessionId });
   const { conversation, blocks, loaded, hasEarlier } = useConversation(sessionId);
-  const [newChatModelId, setNewChatModelId] = useState<string>();
-  const send = useSend(sessionId, newChatModelId);
-  const chooseModel = useMutation({
-    mutationFn: async (modelId: string) =>
-      sessionId ? updateSession(sessionId, { modelId }) : setNewChatModelId(modelId),
+  const [newChat, setNewChat] = useState<ChatOptions>({});
+  const send = useSend(sessionId, newChat);
+  const choose = useMutation({
+    mutationFn: async (options: ChatOptions) =>
+      sessionId ? updateSession(sessionId, options) : setNewChat({ ...newChat, ...options }),
   });
+  // Turning memory on in a shared space holds for one chat, not for the next new one as well.
+  if (session.data && newChat.memory !== undefined) setNewChat({ modelId: newChat.modelId });
+  const { modelId, memory } = session.data ?? newChat;
+  const shared = space.members.length > 1;
 
   if (hasStatus(session.error, 404)) {
     return (
@@ -60,11 +65,12 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
       )}
       <div className="chat-foot">
         {send.error && <Notice tone="error">Not sent. {send.error.message}</Notice>}
+        {shared && memory == null && (
+          <p className="hint memory-hint">Memory is off: what others write here could steer the assistant.</p>
+        )}
         <Composer sending={send.isPending} onSend={(message) => send.mutateAsync({ message })} onStop={stop}>
-          <ModelPicker
-            modelId={sessionId ? session.data?.modelId : newChatModelId}
-            onChoose={chooseModel.mutate}
-          />
+          <ModelPicker modelId={modelId} onChoose={(modelId) => choose.mutate({ modelId })} />
+          <MemorySwitch on={memory ?? !shared} onChange={(memory) => choose.mutate({ memory })} />
         </Composer>
       </div>
     </>

@@ -6,14 +6,13 @@ import { Preview } from "../history/Preview";
 import { changeSetQuery } from "../history/queries";
 import { ToggleButton } from "../history/ToggleButton";
 import { useHighlight } from "../history/useHighlight";
-import { useToggle } from "../history/useToggle";
-import { useSpace } from "../spaces/context";
+import { useMayToggle, useToggle } from "../history/useToggle";
 
 /** Under a turn: what it changed, and Undo or Redo. `invite` draws the eye to the button. */
 export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invite: boolean }) {
-  const { canEdit } = useSpace();
   const changeSet = useQuery({ ...changeSetQuery(changeSetId), staleTime: 0 }).data;
   const { pointing, reveal } = useHighlight(changeSetId);
+  const mayToggle = useMayToggle(changeSet);
   const toggle = useToggle();
   const [previewing, setPreviewing] = useState(false);
   if (!changeSet) return null;
@@ -26,7 +25,7 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
           {changeSet.changed}
         </button>
         {changeSet.undone && <span className="badge">Undone</span>}
-        {canEdit && (
+        {mayToggle && (
           <ToggleButton
             undone={changeSet.undone}
             busy={toggle.isPending}
@@ -44,7 +43,7 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
         )}
       </div>
       {toggle.data && toggle.variables.undone !== changeSet.undone && (
-        <Conflicts title="Kept" conflicts={toggle.data.conflicts} />
+        <Conflicts title="Kept" kept={toggle.data} />
       )}
       {previewing && (
         <div className="preview-card" role="tooltip">

@@ -1,4 +1,5 @@
-import { count, listOf } from "../ui/words";
+import { mention } from "../spaces/labels";
+import { clipped, count, listOf } from "../ui/words";
 import type { ToolCall } from "./turns";
 
 type Json = Partial<Record<string, unknown>>;
@@ -23,14 +24,62 @@ function things(args: Json): string {
   return listOf([...counts].map(([noun, n]) => count(n, noun))) || "things";
 }
 
+const quoted = (value: unknown, otherwise: string) =>
+  typeof value === "string" && value ? `“${clipped(value, 60)}”` : otherwise;
+
+function newObject({ kind, name }: Json): string {
+  return typeof kind === "string" && typeof name === "string"
+    ? `the ${mention(kind, name)}`
+    : "something to the garden";
+}
+
+const QUARTERS = new Map(
+  Object.entries({ ne: "north-east", nw: "north-west", se: "south-east", sw: "south-west" }),
+);
+
+function region({ region = "all" }: Json): string {
+  if (typeof region !== "string") return "part of a bed";
+  return region === "all" ? "a bed" : `the ${QUARTERS.get(region) ?? region} of a bed`;
+}
+
 type Words = [base: string, running: string, done: string, object: (args: Json) => string];
 
 const WORDS = new Map<string, Words>([
   ["describe_canvas", ["look at", "Looking at", "Looked at", () => "the board"]],
-  ["query_content", ["search", "Searching", "Searched", () => "the board"]],
+  ["query_content", ["search", "Searching", "Searched", () => "this space"]],
   ["create_shapes", ["add", "Adding", "Added", things]],
   ["update_shapes", ["change", "Changing", "Changed", things]],
   ["delete_shapes", ["delete", "Deleting", "Deleted", things]],
+  ["describe_garden", ["look at", "Looking at", "Looked at", () => "the garden"]],
+  ["find_plant", ["look up", "Looking up", "Looked up", ({ query }) => quoted(query, "a plant")]],
+  ["add_plant", ["add", "Adding", "Added", ({ name }) => `${quoted(name, "one")} to your own plants`]],
+  ["create_object", ["add", "Adding", "Added", newObject]],
+  ["move_object", ["move", "Moving", "Moved", () => "part of the garden"]],
+  ["resize_object", ["resize", "Resizing", "Resized", () => "part of the garden"]],
+  [
+    "rename_object",
+    ["rename", "Renaming", "Renamed", ({ name }) => `part of the garden to ${quoted(name, "a new name")}`],
+  ],
+  ["delete_object", ["remove", "Removing", "Removed", () => "part of the garden"]],
+  ["fill_region", ["plant", "Planting", "Planted", region]],
+  ["clear_object", ["clear", "Clearing", "Cleared", region]],
+  ["place_planting", ["place", "Placing", "Placed", () => "a plant"]],
+  [
+    "remove_plantings",
+    [
+      "remove",
+      "Removing",
+      "Removed",
+      ({ ids }) => (Array.isArray(ids) ? count(ids.length, "plant") : "plants"),
+    ],
+  ],
+  ["commit_memory", ["update", "Updating", "Updated", ({ path }) => `${quoted(path, "a file")} in memory`]],
+  ["read_memory", ["read", "Reading", "Read", ({ path }) => `${quoted(path, "a file")} from memory`]],
+  ["list_memory", ["look through", "Looking through", "Looked through", () => "memory"]],
+  [
+    "search_memory",
+    ["search", "Searching", "Searched", ({ query }) => `memory for ${quoted(query, "something")}`],
+  ],
   ["list_changes", ["read", "Reading", "Read", () => "the history"]],
   ["undo_change_set", ["undo", "Undoing", "Undid", () => "a change"]],
 ]);

@@ -155,6 +155,7 @@ export class Conversation {
     const change = custom.findLast((event) => event.name === "space-changed");
     if (change) this.#onSpaceChanged?.(change.value.changeSetId);
     if (custom.some(({ name }) => name === "turn-undone")) void refresh("change-set");
+    if (custom.some(({ name }) => name === "memory-committed")) void refresh("memory");
     const outline = custom.some(({ name }) => name === "message-queued" || name === "summary");
     if (outline || events.some(({ type }) => type.startsWith("RUN_")))
       this.#readNewest().catch(() => undefined);

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { createSession, sessionPath } from "../sessions/queries";
+import { createSession, sessionPath, type ChatOptions } from "../sessions/queries";
 import { useSpace } from "../spaces/context";
 import { conversationOf } from "./conversation";
 
@@ -13,13 +13,13 @@ export interface Outgoing {
 }
 
 /** Sends a message with what the person is looking at. A new chat becomes a session with its first one. */
-export function useSend(sessionId: string | undefined, newChatModelId: string | undefined) {
+export function useSend(sessionId: string | undefined, newChat: ChatOptions) {
   const { space, replica, attention } = useSpace();
   // Kept after a failure: the message may have arrived though its answer did not.
   const unconfirmed = useRef<{ message: string; key: string }>(undefined);
 
   const startSession = async () => {
-    const { id } = await createSession(space.id, newChatModelId);
+    const { id } = await createSession(space.id, newChat);
     navigate(sessionPath(space.id, id));
     return id;
   };

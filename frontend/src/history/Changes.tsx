@@ -16,7 +16,9 @@ function shown(entity: Fields, field: string): string {
 /** Each field before and after. Fields that people know as one, such as x and y, share a line. */
 function Difference({ before, after }: { before: Fields; after: Fields }) {
   const fields = [...new Set([...Object.keys(before), ...Object.keys(after)])];
-  return [...new Set(changedFields(before, after).map(fieldWord))].map((word) => {
+  // `extra` holds what an imported file said and we do not understand, only to export it again.
+  const changed = changedFields(before, after).filter((field) => field !== "extra");
+  return [...new Set(changed.map(fieldWord))].map((word) => {
     const values = (entity: Fields) =>
       fields
         .filter((field) => fieldWord(field) === word)

@@ -1,12 +1,11 @@
 import { Pin } from "lucide-react";
-import type { UndoConflict } from "../api/types";
-import { describeConflicts } from "./wording";
+import { describeKept, type Kept } from "./wording";
 
 const SHOWN = 6;
 
 /** What an undo leaves as it is, and why. */
-export function Conflicts({ title, conflicts }: { title: string; conflicts: UndoConflict[] }) {
-  const lines = describeConflicts(conflicts);
+export function Conflicts({ title, kept }: { title: string; kept: Kept }) {
+  const lines = describeKept(kept);
   if (lines.length === 0) return null;
   return (
     <div className="effect stays" role="status">

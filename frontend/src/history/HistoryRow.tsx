@@ -1,13 +1,12 @@
 import { FileInput, MessageSquare, Pencil, Redo2, Undo2, type LucideIcon } from "lucide-react";
 import type { ChangeSet } from "../api/types";
-import { useSpace } from "../spaces/context";
 import { formatDate } from "../ui/dates";
 import { Changes } from "./Changes";
 import { Conflicts } from "./Conflicts";
 import { Preview } from "./Preview";
 import { ToggleButton } from "./ToggleButton";
 import { useHighlight } from "./useHighlight";
-import { useToggle } from "./useToggle";
+import { useMayToggle, useToggle } from "./useToggle";
 
 const ICONS: Partial<Record<string, LucideIcon>> = {
   turn: MessageSquare,
@@ -24,7 +23,7 @@ interface Props {
 
 export function HistoryRow({ changeSet, open, onOpen }: Props) {
   const { id, summary, changed, source, actor, createdAt, undone } = changeSet;
-  const { canEdit } = useSpace();
+  const mayToggle = useMayToggle(open ? changeSet : undefined);
   const { pointing, reveal } = useHighlight(id);
   const toggle = useToggle();
   const Icon = ICONS[source] ?? Pencil;
@@ -50,8 +49,8 @@ export function HistoryRow({ changeSet, open, onOpen }: Props) {
       {open && (
         <div className="history-details">
           <Changes changeSetId={id} />
-          {toggle.data && <Conflicts title="Kept" conflicts={toggle.data.conflicts} />}
-          {canEdit && (
+          {toggle.data && <Conflicts title="Kept" kept={toggle.data} />}
+          {mayToggle && (
             <div className="history-undo">
               <Preview changeSet={changeSet} />
               <ToggleButton

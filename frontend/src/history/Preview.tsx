@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Minus, Plus, RotateCcw } from "lucide-react";
+import { Brain, Minus, Plus, RotateCcw } from "lucide-react";
 import type { ChangeSet } from "../api/types";
 import { useSpace } from "../spaces/context";
 import { fieldWords } from "../spaces/labels";
@@ -12,8 +12,10 @@ export function Preview({ changeSet }: { changeSet: ChangeSet }) {
   const { data: preview, error } = useQuery(previewQuery(useSpace().space.id, changeSet.toggleId));
   if (!preview) return <p className="hint">{error?.message ?? "Checking…"}</p>;
 
-  const { returns, goes, reverts, conflicts } = preview;
-  const reverted = fieldWords(reverts.flatMap((thing) => thing.fields ?? []));
+  const { returns, goes, reverts } = preview;
+  const files = reverts.filter((thing) => thing.kind === "memory");
+  const edited = reverts.filter((thing) => thing.kind !== "memory");
+  const reverted = fieldWords(edited.flatMap((thing) => thing.fields ?? []));
   return (
     <div className="preview">
       <p className="hint">{changeSet.undone ? "Redo" : "Undo"} would</p>
@@ -33,16 +35,24 @@ export function Preview({ changeSet }: { changeSet: ChangeSet }) {
           </span>
         </p>
       )}
-      {reverts.length > 0 && (
+      {edited.length > 0 && (
         <p className="effect">
           <RotateCcw />
           <span>
-            <b>Restore</b> the {reverted} of {describeThings(reverts)}
+            <b>Restore</b> the {reverted} of {describeThings(edited)}
+          </span>
+        </p>
+      )}
+      {files.length > 0 && (
+        <p className="effect">
+          <Brain />
+          <span>
+            <b>Take back</b> its change to {describeThings(files)}
           </span>
         </p>
       )}
       {returns.length + goes.length + reverts.length === 0 && <p className="effect">Change nothing.</p>}
-      <Conflicts title="Keep" conflicts={conflicts} />
+      <Conflicts title="Keep" kept={preview} />
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { MOD, useChords } from "../ui/keys";
 import { toast } from "../ui/toasts";
 import { changeSetQuery, historyPage } from "./queries";
 import { toggle } from "./useToggle";
-import { describeConflicts } from "./wording";
+import { describeKept } from "./wording";
 
 const PAGES_SEARCHED = 5;
 
@@ -49,7 +49,7 @@ export function UndoButtons() {
       await replica.saved();
       const changeSet = await (direction === "undo" ? latestOwn(space.id, me?.id) : nextToRedo());
       if (!changeSet) return `Nothing of yours to ${direction}.`;
-      const [kept, ...more] = describeConflicts((await toggle(replica, changeSet)).conflicts);
+      const [kept, ...more] = describeKept(await toggle(replica, changeSet));
       if (direction === "undo") undoneIds.current.push(changeSet.id);
       const done = `${direction === "undo" ? "Undid" : "Redid"} “${changeSet.summary}”.`;
       return [done, kept && `Kept ${kept}`, more.length > 0 && `Also kept ${more.length} more.`]

@@ -4,15 +4,19 @@ import { count, listOf } from "../ui/words";
 
 const NAMED = 2;
 
+/** A memory item is a file, and its label is its path. */
+const noun = (kind: string) => (kind === "memory" ? "memory file" : kind);
+
 /** A few things by name, or many by number. */
 export function describeThings(things: { kind: string; label: string }[]): string {
-  if (things.length <= NAMED) return listOf(things.map(({ kind, label }) => `the ${mention(kind, label)}`));
+  if (things.length <= NAMED)
+    return listOf(things.map(({ kind, label }) => `the ${mention(noun(kind), label)}`));
   const kinds = [...new Set(things.map((thing) => thing.kind))];
-  return listOf(kinds.map((kind) => count(things.filter((thing) => thing.kind === kind).length, kind)));
+  return listOf(kinds.map((kind) => count(things.filter((thing) => thing.kind === kind).length, noun(kind))));
 }
 
 /** One line for each thing that stays, however many of its fields do. */
-export function describeConflicts(conflicts: UndoConflict[]): string[] {
+function describeConflicts(conflicts: UndoConflict[]): string[] {
   const byEntity = new Map<string, { first: UndoConflict; fields: string[] }>();
   for (const conflict of conflicts) {
     const entry = byEntity.get(conflict.entityId) ?? { first: conflict, fields: [] };
@@ -21,6 +25,24 @@ export function describeConflicts(conflicts: UndoConflict[]): string[] {
   }
   return [...byEntity.values()].map(({ first, fields }) => {
     const part = fields.length > 0 ? `the ${fieldWords(fields)} of ` : "";
-    return `${part}the ${mention(first.kind, first.label)}. ${first.reason}`;
+    return `${part}the ${mention(noun(first.kind), first.label)}. ${first.reason}`;
   });
+}
+
+/** What tools did outside Coldframe, which no undo reaches. */
+function describeOutside(tools: string[]): string[] {
+  const names = [...new Set(tools)].map((tool) => `“${tool.replaceAll("_", " ")}”`);
+  return names.length > 0
+    ? [`what ${listOf(names)} did outside Coldframe. That cannot be undone from here.`]
+    : [];
+}
+
+export interface Kept {
+  conflicts: UndoConflict[];
+  notReverted: string[];
+}
+
+/** All that an undo leaves as it is, a line each. */
+export function describeKept({ conflicts, notReverted }: Kept): string[] {
+  return [...describeOutside(notReverted), ...describeConflicts(conflicts)];
 }

@@ -29,11 +29,17 @@ export function sessionQuery(id: string) {
   });
 }
 
-export function createSession(spaceId: string, modelId?: string) {
-  return data(api.POST("/api/sessions", { body: { spaceId, modelId } }));
+export interface ChatOptions {
+  modelId?: string | null;
+  /** With none, memory is on only while the person is alone in the space. */
+  memory?: boolean | null;
 }
 
-export async function updateSession(id: string, body: { title?: string; modelId?: string }) {
+export function createSession(spaceId: string, options: ChatOptions) {
+  return data(api.POST("/api/sessions", { body: { spaceId, ...options } }));
+}
+
+export async function updateSession(id: string, body: ChatOptions & { title?: string }) {
   await api.PATCH("/api/sessions/{id}", { ...inSession(id), body });
   await refresh("sessions");
 }

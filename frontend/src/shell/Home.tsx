@@ -3,14 +3,17 @@ import { CircleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { sessionPath } from "../sessions/queries";
-import { createBoard, spacePath, useSpaces } from "../spaces/queries";
+import { createSpace, spacePath, useSpaces } from "../spaces/queries";
 import { Empty, Loading } from "../ui/Empty";
 import { lastPlace } from "./place";
 
 /** Leads to where the person last was. Somebody with no space is given a board. */
 export function Home() {
   const spaces = useSpaces();
-  const create = useMutation({ mutationFn: createBoard, meta: { showsOwnError: true } });
+  const create = useMutation({
+    mutationFn: (name: string) => createSpace(name, "board"),
+    meta: { showsOwnError: true },
+  });
   const needsBoard = spaces.data?.length === 0 && !spaces.isFetching && create.isIdle;
   const { mutate } = create;
 

@@ -1,15 +1,20 @@
 import { WifiOff } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { Redirect, useRoute } from "wouter";
 import { useOnline } from "../api/client";
 import { SpacePage } from "../spaces/SpacePage";
 import { DialogOutlet } from "../ui/dialogs";
+import { Loading } from "../ui/Empty";
 import { Home } from "./Home";
 import { closeDrawer, useLayout } from "./layout";
 import "./shell.css";
 import { Sidebar } from "./Sidebar";
 
+const MemoryPage = lazy(() => import("../memory/MemoryPage"));
+
 export function Shell() {
   const [atHome] = useRoute("/");
+  const [inMemory] = useRoute("/memory");
   const [, inSpace] = useRoute("/spaces/:spaceId");
   const [, inSession] = useRoute("/spaces/:spaceId/sessions/:sessionId");
   const place = inSession ?? inSpace;
@@ -29,6 +34,10 @@ export function Shell() {
         )}
         {place ? (
           <SpacePage key={place.spaceId} {...place} />
+        ) : inMemory ? (
+          <Suspense fallback={<Loading />}>
+            <MemoryPage />
+          </Suspense>
         ) : atHome ? (
           <Home />
         ) : (

@@ -1,24 +1,20 @@
-import { Plus } from "lucide-react";
-import { Link } from "wouter";
-import { navigate } from "wouter/use-browser-location";
+import { Brain, Plus } from "lucide-react";
+import { lazy } from "react";
+import { Link, useRoute } from "wouter";
 import { SessionList } from "../sessions/SessionList";
 import { spaceKind } from "../spaces/kinds";
-import { createBoard, spacePath, useSpaces } from "../spaces/queries";
+import { spacePath, useSpaces } from "../spaces/queries";
+import { openDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
-import { askForName } from "../ui/prompts";
 import { AccountMenu } from "./AccountMenu";
 import { closeDrawer } from "./layout";
 import type { Place } from "./place";
 
-function askForBoard() {
-  askForName({ title: "New board", action: "Create" }, "", async (name) => {
-    navigate(spacePath((await createBoard(name)).id));
-    closeDrawer();
-  });
-}
+const NewSpaceDialog = lazy(() => import("../spaces/NewSpaceDialog"));
 
 export function Sidebar({ spaceId, sessionId }: Place) {
   const spaces = useSpaces();
+  const [inMemory] = useRoute("/memory");
   return (
     <nav
       className="sidebar"
@@ -30,9 +26,13 @@ export function Sidebar({ spaceId, sessionId }: Place) {
         Coldframe
       </div>
       <div className="sidebar-lists">
+        <Link className="nav-item" href="/memory" aria-current={inMemory} onClick={closeDrawer}>
+          <Brain />
+          Memory
+        </Link>
         <div className="list-heading">
           <h2>Spaces</h2>
-          <IconButton icon={Plus} label="New board" onClick={askForBoard} />
+          <IconButton icon={Plus} label="New space" onClick={() => openDialog(<NewSpaceDialog />)} />
         </div>
         {spaces.data?.map(({ id, name, kind }) => {
           const Icon = spaceKind(kind).icon;

@@ -1,38 +1,32 @@
-import {
-  ChevronDown,
-  Eye,
-  LogOut,
-  Maximize2,
-  Minimize2,
-  PanelLeft,
-  Pencil,
-  Trash2,
-  Users,
-} from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { ChevronDown, Eye, LogOut, Maximize2, Minimize2, Pencil, Trash2, Users } from "lucide-react";
 import { lazy } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useMe } from "../auth/account";
 import { UndoButtons } from "../history/UndoButtons";
+import { DrawerToggle } from "../shell/DrawerToggle";
 import { useLayout } from "../shell/layout";
 import { openDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { askForName, askToConfirm } from "../ui/prompts";
 import { useSpace } from "./context";
-import { deleteSpace, removeMember, renameSpace } from "./queries";
+import { FileItems } from "./FileItems";
+import { deleteSpace, kindsQuery, removeMember, updateSpace } from "./queries";
 
 const MembersDialog = lazy(() => import("./MembersDialog"));
 
 export function SpaceHeader() {
   const { space, canEdit } = useSpace();
   const me = useMe();
-  const { panelOpen, drawerOpen } = useLayout();
+  const kind = useQuery(kindsQuery).data?.find((each) => each.kind === space.kind);
+  const { panelOpen } = useLayout();
   const isOwner = space.role === "owner";
 
   const showMembers = () => openDialog(<MembersDialog spaceId={space.id} />);
   const rename = () =>
     askForName({ title: "Rename space", action: "Rename" }, space.name, (name) =>
-      renameSpace(space.id, name),
+      updateSpace(space.id, { name }),
     );
   const remove = () =>
     askToConfirm(
@@ -55,13 +49,7 @@ export function SpaceHeader() {
 
   return (
     <div className="bar">
-      <IconButton
-        className="drawer-toggle"
-        icon={PanelLeft}
-        label="Spaces and chats"
-        aria-expanded={drawerOpen}
-        onClick={() => useLayout.setState({ drawerOpen: true })}
-      />
+      <DrawerToggle />
       <h1>
         <Menu
           trigger={
@@ -79,6 +67,7 @@ export function SpaceHeader() {
           <MenuItem icon={Users} onSelect={showMembers}>
             Members
           </MenuItem>
+          <FileItems kind={kind} />
           <MenuSeparator />
           {isOwner ? (
             <MenuItem icon={Trash2} danger onSelect={remove}>

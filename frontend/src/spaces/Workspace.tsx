@@ -23,7 +23,9 @@ export function Workspace({ sessionId }: { sessionId?: string }) {
     <div className="workspace" data-panel-open={panelOpen}>
       <div className="stage">
         <SpaceHeader />
-        <Canvas />
+        <Suspense fallback={<Loading />}>
+          <Canvas />
+        </Suspense>
       </div>
       <section className="panel" aria-label="Chat and history">
         <div className="bar">

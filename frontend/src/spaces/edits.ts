@@ -16,7 +16,7 @@ export type Clash =
   | { type: "spared"; theirs: Entity };
 
 // The last hand to move a thing wins, and nobody needs telling.
-const PLACEMENT = new Set(["x", "y", "width", "height", "z"]);
+const PLACEMENT = new Set(["x", "y", "width", "height", "z", "rotation"]);
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 

@@ -1,9 +1,10 @@
-import { LayoutDashboard, type LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import { Box, LayoutDashboard, Sprout, type LucideIcon } from "lucide-react";
+import { lazy, type ComponentType } from "react";
 import { Board } from "../board/Board";
 
 interface SpaceKind {
   icon: LucideIcon;
+  about: string;
   Canvas: ComponentType;
   /** What an empty chat offers to ask. */
   suggestions: { empty: string[]; filled: string[] };
@@ -11,6 +12,7 @@ interface SpaceKind {
 
 const board: SpaceKind = {
   icon: LayoutDashboard,
+  about: "Notes, tasks and diagrams",
   Canvas: Board,
   suggestions: {
     empty: [
@@ -22,9 +24,37 @@ const board: SpaceKind = {
   },
 };
 
-const KINDS: Partial<Record<string, SpaceKind>> = { board };
+const garden: SpaceKind = {
+  icon: Sprout,
+  about: "Beds and plants, to scale",
+  Canvas: lazy(() => import("../garden/Garden")),
+  suggestions: {
+    empty: [
+      "Lay out four raised beds with paths between them",
+      "Plan a salad bed for a beginner",
+      "Add a herb bed and an apple tree",
+    ],
+    filled: [
+      "What is growing where?",
+      "Which plants are ready to harvest first?",
+      "What would suit the free space?",
+    ],
+  },
+};
 
 /** A kind of space with no canvas of its own is shown as a board, which has a card for any entity. */
+const other: SpaceKind = {
+  icon: Box,
+  about: "From a toolbox",
+  Canvas: Board,
+  suggestions: {
+    empty: ["What can you do here?"],
+    filled: ["Summarise this space", "What changed here lately?"],
+  },
+};
+
+const KINDS: Partial<Record<string, SpaceKind>> = { board, garden };
+
 export function spaceKind(kind: string): SpaceKind {
-  return KINDS[kind] ?? board;
+  return KINDS[kind] ?? other;
 }

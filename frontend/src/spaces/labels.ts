@@ -17,6 +17,10 @@ const FIELD_WORDS: Partial<Record<string, string>> = {
   toSide: "route",
   fromEnd: "arrows",
   toEnd: "arrows",
+  objectId: "bed",
+  plantId: "plant",
+  spacingCm: "spacing",
+  daysToHarvest: "days to harvest",
 };
 
 export function fieldWord(field: string): string {
@@ -29,7 +33,7 @@ export function fieldWords(fields: string[]): string {
 
 /** The first line of whatever an entity of any kind says. */
 export function labelOf(entity: Fields): string {
-  const texts = ["title", "name", "text", "label", "alt", "url"].map((field) => entity[field]);
+  const texts = ["title", "name", "text", "label", "alt", "url", "file"].map((field) => entity[field]);
   const text = texts.find((value): value is string => typeof value === "string" && value.trim() !== "") ?? "";
   return clipped(text.trim().split("\n", 1)[0] ?? "", 60);
 }

@@ -1,7 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Role } from "../api/types";
+import type { Fields } from "./edits";
 
 const inSpace = (id: string) => ({ params: { path: { id } } });
 
@@ -26,14 +27,21 @@ export function useSpaceContents(id: string) {
   });
 }
 
-export async function createBoard(name: string) {
-  const space = await data(api.POST("/api/spaces", { body: { name, kind: "board" } }));
+export const kindsQuery = queryOptions({
+  queryKey: ["space-kinds"],
+  queryFn: async () => (await data(api.GET("/api/space-kinds"))).items,
+  staleTime: Infinity,
+});
+
+export async function createSpace(name: string, kind: string, settings: Fields = {}) {
+  const space = await data(api.POST("/api/spaces", { body: { ...settings, name, kind } }));
   await refresh("spaces");
   return space;
 }
 
-export async function renameSpace(id: string, name: string) {
-  await api.PATCH("/api/spaces/{id}", { ...inSpace(id), body: { name } });
+/** Changes the name, or the settings of its kind. */
+export async function updateSpace(id: string, body: Fields) {
+  await api.PATCH("/api/spaces/{id}", { ...inSpace(id), body });
   await refresh("spaces");
 }
 

@@ -2,7 +2,7 @@ import { useId, type ComponentProps } from "react";
 
 interface Props extends Pick<
   ComponentProps<"input">,
-  "type" | "required" | "placeholder" | "min" | "autoComplete"
+  "type" | "required" | "placeholder" | "min" | "step" | "autoComplete"
 > {
   label: string;
   name: string;

@@ -3,6 +3,7 @@ import { Dialog } from "./Dialog";
 import { closeDialog, openDialog } from "./dialogs";
 import { Field } from "./Field";
 import { Form, type FormValues } from "./Form";
+import { Notice } from "./Notice";
 
 interface Prompt {
   title: string;
@@ -37,4 +38,17 @@ export function askForName(prompt: Prompt, current: string, run: (name: string) 
 
 export function askToConfirm(prompt: Prompt, consequence: string, run: () => Promise<unknown>) {
   ask({ ...prompt, danger: true }, <p className="muted">{consequence}</p>, run);
+}
+
+/** For news that is too long or too weighty for a toast. */
+export function tell(title: string, tone: "error" | "warning", lines: string[]) {
+  openDialog(
+    <Dialog title={title} onClose={closeDialog}>
+      <Notice tone={tone}>
+        {lines.map((line, index) => (
+          <p key={index}>{line}</p>
+        ))}
+      </Notice>
+    </Dialog>,
+  );
 }

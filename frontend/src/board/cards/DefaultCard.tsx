@@ -15,6 +15,7 @@ const UNLISTED = new Set([
   "color",
   "title",
   "name",
+  "extra",
 ]);
 
 /** A kind that a toolbox added and the page has no card for: its fields, as they are. */

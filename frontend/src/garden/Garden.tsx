@@ -1,0 +1,157 @@
+import { ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import { Sprout } from "lucide-react";
+import { useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
+import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { Empty } from "../ui/Empty";
+import { chord, isTyping } from "../ui/keys";
+import { toast } from "../ui/toasts";
+import { PlantingBar, Toolbar, ZoomBar } from "./bars";
+import "./garden.css";
+import { Ground } from "./Ground";
+import { Inspector } from "./Inspector";
+import { Labels } from "./Labels";
+import { Legend } from "./Legend";
+import { nodeFor, ObjectView, type ObjectNode } from "./ObjectView";
+import { Others } from "./Others";
+import { holdsPlants, planOf, plotOf, within } from "./plan";
+import { PlantLayer } from "./PlantLayer";
+import { PlantPicker } from "./PlantPicker";
+import { usePlants } from "./plants";
+import { plantingAt } from "./spots";
+import { useCamera, ZOOM } from "./useCamera";
+import { useCommands } from "./useCommands";
+import { useGestures } from "./useGestures";
+
+const NODE_TYPES = { object: ObjectView };
+const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
+
+export default function Garden() {
+  return (
+    <ReactFlowProvider>
+      <Surface />
+    </ReactFlowProvider>
+  );
+}
+
+function Surface() {
+  const { space, canEdit } = useSpace();
+  const plot = plotOf(space);
+  const flow = useReactFlow();
+  const entities = useEntities();
+  const selected = useSelected();
+  const plants = usePlants();
+  const camera = useCamera();
+  const commands = useCommands(camera, plants);
+  const { held, handlers } = useGestures();
+  const [picking, setPicking] = useState(false);
+  const [inHandId, setInHandId] = useState<string>();
+  const inHand = canEdit ? plants.all.find((plant) => plant.id === inHandId) : undefined;
+  const selectedAtPress = useRef(selected);
+  const surface = useRef<HTMLElement>(null);
+
+  const stored = planOf(entities);
+  const plan = useMemo(
+    () => ({ ...stored, objects: stored.objects.map((object) => ({ ...object, ...held.get(object.id) })) }),
+    [stored, held],
+  );
+  const nodes = useMemo(() => {
+    // A finger pans, unless it is on what is selected.
+    const touch = matchMedia("(pointer: coarse)").matches;
+    return plan.objects.map((object) => {
+      const isSelected = selected.has(object.id);
+      return nodeFor(object, isSelected, canEdit && !inHand && (isSelected || !touch));
+    });
+  }, [plan, selected, canEdit, inHand]);
+
+  // The first click selects a bed and the next a plant in it, or a full bed could never be selected.
+  const onNodeClick = (event: MouseEvent, { data: { object } }: ObjectNode) => {
+    const at = within(object, flow.screenToFlowPosition({ x: event.clientX, y: event.clientY }));
+    if (inHand) {
+      if (holdsPlants(object)) commands.plant(object, inHand, at);
+      else toast("Plants go in a bed or a container.");
+      return;
+    }
+    const entered = [...selectedAtPress.current].some(
+      (id) => id === object.id || entities.get(id)?.objectId === object.id,
+    );
+    const planting =
+      entered && !event.shiftKey && plantingAt(plan.plantings.get(object.id) ?? [], at, plants.spread);
+    if (planting) commands.select([planting.id]);
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const actions: Partial<Record<string, () => void>> = {
+      escape: () => (inHand ? setInHandId(undefined) : commands.select([])),
+      "1": () => camera.fit(),
+      "=": () => camera.zoomBy(1.25),
+      "-": () => camera.zoomBy(0.8),
+      ...(canEdit && { delete: removeSelection, backspace: removeSelection }),
+    };
+    if (!isTyping(event.nativeEvent)) actions[chord(event.nativeEvent)]?.();
+  };
+
+  // What had the focus is about to go, and the keys work only while it is in the garden.
+  const removeSelection = () => {
+    commands.removeSelection();
+    surface.current?.focus();
+  };
+
+  return (
+    <section
+      ref={surface}
+      className="board garden"
+      aria-label="Garden"
+      tabIndex={-1}
+      data-planting={!!inHand}
+      onKeyDown={onKeyDown}
+      onPointerDownCapture={() => (selectedAtPress.current = selected)}
+    >
+      {canEdit && <Toolbar onAdd={commands.add} planting={!!inHand} onPlant={() => setPicking(true)} />}
+      <ZoomBar camera={camera} />
+      {inHand && <PlantingBar plant={inHand} onDone={() => setInHandId(undefined)} />}
+      <ReactFlow
+        nodes={nodes}
+        nodeTypes={NODE_TYPES}
+        {...handlers}
+        onNodeClick={onNodeClick}
+        onPaneClick={() => commands.select([])}
+        onMove={(event) => event && camera.moved()}
+        nodesConnectable={false}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={MULTI_SELECT_KEYS}
+        selectionKeyCode={null}
+        panOnScroll
+        zoomOnDoubleClick={false}
+        minZoom={ZOOM.min}
+        maxZoom={ZOOM.max}
+        elevateNodesOnSelect={false}
+      >
+        <Ground plot={plot} />
+        {plants.loaded && <PlantLayer plan={plan} plants={plants} />}
+        <Labels plan={plan} units={plot.units} />
+      </ReactFlow>
+      <div className="garden-side">
+        <Inspector plants={plants} commands={commands} inHand={inHand} onDelete={removeSelection} />
+        <Legend plan={stored} plants={plants} />
+        <Others />
+      </div>
+      {plan.objects.length === 0 && (
+        <Empty icon={Sprout} title="An empty garden">
+          <p>
+            {canEdit
+              ? "Ask the assistant for a layout, or add a bed below."
+              : "What others add will appear here."}
+          </p>
+        </Empty>
+      )}
+      {picking && (
+        <PlantPicker
+          plants={plants}
+          onCreate={commands.create}
+          onPick={setInHandId}
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,128 @@
+import { Circle, Minus, Plus, Square, Trash2 } from "lucide-react";
+import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { IconButton } from "../ui/IconButton";
+import { capitalised } from "../ui/words";
+import { LengthField, LiveField } from "./fields";
+import { byPlant, holdsPlants, isObject, isPlanting, planOf, plotOf, type GardenObject } from "./plan";
+import { PlantIcon } from "./PlantIcon";
+import { factsOf, TYPICAL, type Plant, type Plants } from "./plants";
+import { formatLength, UNITS } from "./units";
+import type { Commands } from "./useCommands";
+
+interface Props {
+  plants: Plants;
+  commands: Commands;
+  /** The plant that the person has chosen to plant. */
+  inHand?: Plant;
+}
+
+/** What is selected, to read and to change. */
+export function Inspector({ onDelete, ...props }: Props & { onDelete: () => void }) {
+  const { space, canEdit } = useSpace();
+  const entities = useEntities();
+  const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
+  const [first] = selection;
+  if (!first) return null;
+  const object = selection.length === 1 && isObject(first) ? first : undefined;
+  const plant = selection.length === 1 && isPlanting(first) ? props.plants.get(first.plantId) : undefined;
+
+  return (
+    <div className="garden-card inspector" role="group" aria-label="Selection">
+      <div className="row">
+        {plant && <PlantIcon plant={plant} />}
+        <h2 className="grow truncate">
+          {plant?.name ??
+            (!object ? `${selection.length} selected` : canEdit ? capitalised(object.kind) : object.name)}
+        </h2>
+        {canEdit && object && (
+          <IconButton
+            icon={object.shape === "ellipse" ? Square : Circle}
+            label={object.shape === "ellipse" ? "Make it a rectangle" : "Make it an ellipse"}
+            onClick={() =>
+              props.commands.update(object, { shape: object.shape === "ellipse" ? "rectangle" : "ellipse" })
+            }
+          />
+        )}
+        {canEdit && <IconButton icon={Trash2} label="Delete" shortcut="Del" onClick={onDelete} />}
+      </div>
+      {plant && <p>{factsOf(plant, plotOf(space).units)}</p>}
+      {plant && !plant.kind && <p className="hint">{TYPICAL}</p>}
+      {object && <Measures key={object.id} object={object} commands={props.commands} />}
+      {object && <Contents object={object} {...props} />}
+    </div>
+  );
+}
+
+function Measures({ object, commands: { update } }: { object: GardenObject; commands: Commands }) {
+  const { space, canEdit } = useSpace();
+  const { units } = plotOf(space);
+  const { name, width, height, rotation = 0 } = object;
+  const unit = UNITS[units].long;
+  if (!canEdit)
+    return (
+      <p className="muted">
+        {formatLength(width, units)} × {formatLength(height, units)}
+        {rotation !== 0 && `, turned ${rotation}°`}
+      </p>
+    );
+  return (
+    <>
+      <LiveField label="Name" value={name} onCommit={(name) => update(object, { name })} />
+      <div className="row top">
+        <LengthField label="Width" cm={width} unit={unit} onCommit={(width) => update(object, { width })} />
+        <LengthField
+          label="Length"
+          cm={height}
+          unit={unit}
+          onCommit={(height) => update(object, { height })}
+        />
+        <LiveField
+          label="Rotation (°)"
+          type="number"
+          step="any"
+          value={String(rotation)}
+          onCommit={(text) => update(object, { rotation: ((Number(text) % 360) + 360) % 360 })}
+        />
+      </div>
+    </>
+  );
+}
+
+/** What grows in an object. Its buttons plant and remove without a pointer. */
+function Contents({ object, plants, commands, inHand }: Props & { object: GardenObject }) {
+  const { canEdit } = useSpace();
+  const groups = new Map(byPlant(planOf(useEntities()).plantings.get(object.id) ?? []));
+  if (inHand && holdsPlants(object) && !groups.has(inHand.id)) groups.set(inHand.id, []);
+  const rows = [...groups]
+    .map(([id, plantings]) => ({ plant: plants.get(id), plantings }))
+    .sort((a, b) => a.plant.name.localeCompare(b.plant.name));
+  if (rows.length === 0) return null;
+  return (
+    <>
+      <ul className="plain-list plant-counts">
+        {rows.map(({ plant, plantings }) => (
+          <li key={plant.id} className="row">
+            <PlantIcon plant={plant} />
+            <span className="grow truncate">{plant.name}</span>
+            {canEdit && (
+              <IconButton
+                icon={Minus}
+                label={`Remove one ${plant.name}`}
+                onClick={() => commands.remove(plantings.slice(-1))}
+              />
+            )}
+            <span className="muted">{plantings.length.toLocaleString("en")}</span>
+            {canEdit && (
+              <IconButton
+                icon={Plus}
+                label={`Plant one ${plant.name}`}
+                onClick={() => commands.plant(object, plant)}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+      {!inHand && <p className="hint">Click a plant to select it.</p>}
+    </>
+  );
+}

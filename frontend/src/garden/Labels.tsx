@@ -1,0 +1,52 @@
+import { useViewportStore } from "@xyflow/react";
+import { Navigation2 } from "lucide-react";
+import { useSelected } from "../spaces/context";
+import { boundsOf, type Plan } from "./plan";
+import { formatLength, gridStep, type Units } from "./units";
+
+const NAMED_FROM_PX = 48;
+const MEASURED_FROM_PX = 150;
+
+/** Names and sizes where there is room for them, north, and the grid's scale. They keep their size at any zoom. */
+export function Labels({ plan, units }: { plan: Plan; units: Units }) {
+  const [left, top, zoom] = useViewportStore((state) => state.transform);
+  const selected = useSelected();
+  return (
+    <div className="garden-layer labels">
+      {plan.objects.map((object) => {
+        const bounds = boundsOf(object);
+        const room = selected.has(object.id) ? Infinity : bounds.width * zoom;
+        if (room < NAMED_FROM_PX) return null;
+        // Off the plants, if there are any.
+        const y =
+          plan.plantings.get(object.id)?.length || bounds.width * zoom < NAMED_FROM_PX ? bounds.y : undefined;
+        return (
+          <p
+            key={object.id}
+            className="object-label truncate"
+            data-above={y !== undefined}
+            style={{
+              left: left + object.x * zoom,
+              top: top + (y ?? object.y) * zoom,
+              maxWidth: Math.min(room + 24, 280),
+            }}
+            aria-hidden
+          >
+            {object.name}
+            {room >= MEASURED_FROM_PX && (
+              <span className="muted">
+                {formatLength(object.width, units)} × {formatLength(object.height, units)}
+              </span>
+            )}
+          </p>
+        );
+      })}
+      <div className="compass">
+        <span role="img" aria-label="North is up">
+          <Navigation2 />N
+        </span>
+        <span>Grid {formatLength(gridStep(zoom, units), units)}</span>
+      </div>
+    </div>
+  );
+}

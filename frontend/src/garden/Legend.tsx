@@ -1,0 +1,43 @@
+import { ChevronDown } from "lucide-react";
+import { memo, useState } from "react";
+import { useSpace } from "../spaces/context";
+import { Notice } from "../ui/Notice";
+import { count } from "../ui/words";
+import { byPlant, plotOf, type Plan } from "./plan";
+import { PlantIcon } from "./PlantIcon";
+import type { Plants } from "./plants";
+import { formatLength } from "./units";
+
+export const Legend = memo(function Legend({ plan, plants }: { plan: Plan; plants: Plants }) {
+  const { units } = plotOf(useSpace().space);
+  const [roomy] = useState(() => matchMedia("(width >= 1200px)").matches);
+  const plantings = [...plan.plantings.values()].flat();
+  if (plants.error)
+    return (
+      <div className="garden-card">
+        <Notice tone="error">The plants cannot be drawn. {plants.error.message}</Notice>
+      </div>
+    );
+  if (plantings.length === 0 || !plants.loaded) return null;
+
+  return (
+    <details className="garden-card legend" open={roomy}>
+      <summary className="row">
+        <span className="grow">{count(plantings.length, "plant")}</span>
+        <ChevronDown />
+      </summary>
+      <ul className="plain-list plant-counts" aria-label="Legend">
+        {byPlant(plantings).map(([id, { length }]) => (
+          <li key={id} className="row">
+            <PlantIcon plant={plants.get(id)} />
+            <span className="grow truncate">
+              {plants.get(id).name} <span className="muted">{formatLength(plants.spread(id), units)}</span>
+            </span>
+            {length.toLocaleString("en")}
+          </li>
+        ))}
+      </ul>
+      <p className="hint">Catalogue spacings are model-written typical values.</p>
+    </details>
+  );
+});

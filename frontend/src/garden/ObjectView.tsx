@@ -1,0 +1,47 @@
+import { useViewportStore, type Node, type NodeProps } from "@xyflow/react";
+import { memo, type CSSProperties } from "react";
+import { useIsHighlighted } from "../spaces/context";
+import { mention } from "../spaces/labels";
+import { capitalised } from "../ui/words";
+import { boundsOf, type GardenObject } from "./plan";
+
+export type ObjectNode = Node<{ object: GardenObject }, "object">;
+
+export function nodeFor(object: GardenObject, selected: boolean, draggable: boolean): ObjectNode {
+  const { x, y, ...size } = boundsOf(object);
+  return {
+    id: object.id,
+    type: "object",
+    data: { object },
+    position: { x, y },
+    ...size,
+    measured: size,
+    selected,
+    draggable,
+    ariaLabel: capitalised(mention(object.kind, object.name)),
+    // Only the outline takes the pointer, not the corners of the box around it.
+    style: { pointerEvents: "none" },
+  };
+}
+
+export const ObjectView = memo(function ObjectView({ id, data: { object } }: NodeProps<ObjectNode>) {
+  const { kind, shape, width, height, rotation = 0 } = object;
+  const zoom = useViewportStore((state) => state.transform[2]);
+  const box = boundsOf(object);
+  return (
+    <svg
+      className="garden-object"
+      style={{ "--zoom": zoom } as CSSProperties}
+      data-kind={kind}
+      data-highlighted={useIsHighlighted(id) || undefined}
+    >
+      <g transform={`translate(${box.width / 2} ${box.height / 2}) rotate(${rotation})`}>
+        {shape === "ellipse" ? (
+          <ellipse rx={width / 2} ry={height / 2} />
+        ) : (
+          <rect x={-width / 2} y={-height / 2} width={width} height={height} rx={3} />
+        )}
+      </g>
+    </svg>
+  );
+});

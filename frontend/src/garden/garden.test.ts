@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { boundsOf, within, type GardenObject, type Planting } from "./plan";
+import { firstRoom } from "./spots";
+import { formatLength } from "./units";
+
+const bed: GardenObject = {
+  id: "b",
+  kind: "bed",
+  version: 1,
+  name: "B",
+  x: 500,
+  y: 300,
+  width: 200,
+  height: 100,
+};
+
+test("a length reads as a gardener would say it", () => {
+  expect([7.5, 240].map((cm) => formatLength(cm, "metric"))).toEqual(["7.5 cm", "2.4 m"]);
+  expect([7.62, 45, 121.9, 137].map((cm) => formatLength(cm, "imperial"))).toEqual([
+    "3 in",
+    "18 in",
+    "4 ft",
+    "4 ft 6 in",
+  ]);
+});
+
+test("a quarter turn clockwise points a bed's own east to the south", () => {
+  const turned = { ...bed, rotation: 90 };
+  const { x, y } = within(turned, { x: 500, y: 380 });
+  expect(x).toBeCloseTo(80);
+  expect(y).toBeCloseTo(0);
+  expect(boundsOf(turned).height).toBeCloseTo(200);
+});
+
+test("planting one at a time fills a bed at the plant's spacing, and then finds no room", () => {
+  const plantings: Planting[] = [];
+  for (let spot; (spot = firstRoom(bed, plantings, 50, () => 50));)
+    plantings.push({ id: "p", kind: "planting", version: 1, objectId: "b", plantId: "kale", ...spot });
+  expect(plantings).toHaveLength(8);
+});

@@ -1,0 +1,94 @@
+import { colorOf, layersOf, OUTLINE } from "./glyphs";
+import type { Plan, Planting } from "./plan";
+import type { Plant, Plants } from "./plants";
+
+// A glyph is a copy of a small bitmap, since thousands of paths a frame would crawl. Sizes are in device pixels.
+const DOT_BELOW = 7;
+const SPRITE = 96;
+
+export interface Scene {
+  plan: Plan;
+  plants: Plants;
+  transform: readonly [x: number, y: number, zoom: number];
+  /** Plantings to ring, each with its colour. */
+  rings: [ids: ReadonlySet<string>, color: string][];
+}
+
+function trace(pen: CanvasRenderingContext2D, plant: Plant, x: number, y: number, size: number) {
+  pen.save();
+  pen.translate(x, y);
+  pen.scale(size / 100, size / 100);
+  pen.fillStyle = colorOf(plant);
+  pen.globalAlpha = 0.2;
+  pen.beginPath();
+  pen.arc(0, 0, 50, 0, 2 * Math.PI);
+  pen.fill();
+  pen.globalAlpha = 1;
+  pen.strokeStyle = OUTLINE.color;
+  pen.lineWidth = Math.min(OUTLINE.width, (OUTLINE.width * SPRITE) / size);
+  for (const layer of layersOf(plant)) {
+    const path = new Path2D(layer.path);
+    pen.fillStyle = layer.fill;
+    pen.fill(path);
+    pen.stroke(path);
+  }
+  pen.restore();
+}
+
+/** How to draw one plant at this scale: as a dot, from a bitmap, or in full. */
+function brushFor(pen: CanvasRenderingContext2D, plant: Plant, size: number): (x: number, y: number) => void {
+  if (size > SPRITE) return (x, y) => trace(pen, plant, x, y, size);
+  if (size < DOT_BELOW) {
+    const [color, side] = [colorOf(plant), Math.max(1, size * 0.75)];
+    return (x, y) => {
+      pen.fillStyle = color;
+      pen.fillRect(x - side / 2, y - side / 2, side, side);
+    };
+  }
+  const side = Math.ceil(size);
+  const sprite = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const spritePen = sprite.getContext("2d");
+  if (spritePen) trace(spritePen, plant, side / 2, side / 2, size);
+  return (x, y) => pen.drawImage(sprite, Math.round(x - side / 2), Math.round(y - side / 2));
+}
+
+/** Draws the plantings that are in view, each as wide as its plant's spacing. */
+export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, rings }: Scene) {
+  const { width, height } = pen.canvas;
+  const [left, top, scale] = transform.map((value) => value * devicePixelRatio) as [number, number, number];
+  const brushes = new Map<string, { radius: number; draw: (x: number, y: number) => void }>();
+  const brushOf = ({ plantId }: Planting) => {
+    let brush = brushes.get(plantId);
+    if (!brush) {
+      const plant = plants.get(plantId);
+      const size = plant.spacingCm * scale;
+      brush = { radius: size / 2, draw: brushFor(pen, plant, size) };
+      brushes.set(plantId, brush);
+    }
+    return brush;
+  };
+  const marks = rings
+    .filter(([ids]) => ids.size > 0)
+    .map(([ids, color]) => ({ ids, color, path: new Path2D() }));
+
+  pen.clearRect(0, 0, width, height);
+  for (const object of plan.objects) {
+    const angle = ((object.rotation ?? 0) * Math.PI) / 180;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    for (const planting of plan.plantings.get(object.id) ?? []) {
+      const x = left + (object.x + planting.x * cos - planting.y * sin) * scale;
+      const y = top + (object.y + planting.x * sin + planting.y * cos) * scale;
+      const { radius, draw } = brushOf(planting);
+      if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
+      draw(x, y);
+      const ring = marks.find(({ ids }) => ids.has(planting.id))?.path;
+      ring?.moveTo(x + radius, y);
+      ring?.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+  }
+  pen.lineWidth = 2 * devicePixelRatio;
+  for (const { color, path } of marks) {
+    pen.strokeStyle = color;
+    pen.stroke(path);
+  }
+}

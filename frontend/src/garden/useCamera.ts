@@ -1,0 +1,87 @@
+import { useReactFlow, useReactFlowStoreApi, useViewportStore, type Rect } from "@xyflow/react";
+import { useEffect, useMemo, useRef } from "react";
+import { contains, overlaps } from "../board/geometry";
+import { glide } from "../board/useCamera";
+import { useSpace } from "../spaces/context";
+import { boundsOf, isObject, isPlanting, planOf, plotOf } from "./plan";
+
+export const ZOOM = { min: 0.002, max: 12 };
+
+const HANDS_OFF_MS = 3000;
+
+/** The garden's view. It shows the whole plot, whatever size the window takes, until the person moves it. */
+export function useCamera() {
+  const { space, replica, attention } = useSpace();
+  const { widthCm, heightCm } = plotOf(space);
+  const flow = useReactFlow();
+  const { viewportStore } = useReactFlowStoreApi();
+  const screen = useViewportStore(({ width, height }) => `${width} ${height}`);
+  const movedAt = useRef<number>(undefined);
+
+  const camera = useMemo(() => {
+    const entities = () => replica.store.getState().entities;
+
+    const view = (): Rect => {
+      const {
+        width,
+        height,
+        transform: [x, y, zoom],
+      } = viewportStore.getState();
+      return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+    };
+
+    const fit = (motion = glide()) => {
+      const { width, height } = viewportStore.getState();
+      // Room for the dimensions, and for the bars where the screen is tall enough to show them.
+      const [left, right, above, below] = height < 320 ? [44, 16, 40, 12] : [52, 28, 64, 76];
+      const [across, down] = [width - left - right, height - above - below];
+      const zoom = Math.min(across / widthCm, down / heightCm, ZOOM.max);
+      if (zoom <= 0) return;
+      movedAt.current = undefined;
+      const [x, y] = [left + (across - widthCm * zoom) / 2, above + (down - heightCm * zoom) / 2];
+      void flow.setViewport({ x, y, zoom }, { ...motion, interpolate: "linear" });
+    };
+
+    const reveal = (ids: string[]) => {
+      const shown = view();
+      const objects = ids
+        .flatMap((id) => entities().get(id) ?? [])
+        .flatMap((entity) => (isPlanting(entity) ? (entities().get(entity.objectId) ?? []) : entity))
+        .filter(isObject);
+      if (!objects.every((object) => contains(shown, boundsOf(object)))) fit();
+    };
+
+    return {
+      view,
+      fit,
+      reveal,
+      moved: () => {
+        movedAt.current = performance.now();
+      },
+      zoomBy: (factor: number) => {
+        movedAt.current = performance.now();
+        void flow.zoomTo(flow.getZoom() * factor, glide());
+      },
+      follow: (ids: string[]) => {
+        if (performance.now() - (movedAt.current ?? -Infinity) > HANDS_OFF_MS) reveal(ids);
+      },
+      visibleIds: () =>
+        planOf(entities())
+          .objects.filter((object) => overlaps(view(), boundsOf(object)))
+          .map((object) => object.id),
+    };
+  }, [replica, flow, viewportStore, widthCm, heightCm]);
+
+  useEffect(() => {
+    if (movedAt.current === undefined) camera.fit({ duration: 0 });
+  }, [camera, screen]);
+
+  useEffect(() => {
+    attention.setState({ camera });
+    return () => attention.setState({ camera: undefined });
+  }, [attention, camera]);
+
+  return camera;
+}
+
+export type Camera = ReturnType<typeof useCamera>;

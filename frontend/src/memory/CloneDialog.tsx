@@ -1,0 +1,27 @@
+import { lazy } from "react";
+import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
+import { closeDialog, openDialog } from "../ui/dialogs";
+
+const TokensDialog = lazy(() => import("../auth/TokensDialog"));
+
+export function CloneDialog() {
+  const command = `git -c http.extraHeader="Authorization: Bearer TOKEN" clone ${location.origin}/git/memory.git`;
+  return (
+    <Dialog title="Clone your memory" wide onClose={closeDialog}>
+      <p className="muted">
+        Your memory is a git repository. Put one of your tokens in place of <code>TOKEN</code>, and give{" "}
+        <code>git pull</code> the same <code>-c</code> option.
+      </p>
+      <div className="row command">
+        <code className="grow">{command}</code>
+        <CopyButton text={command} label="Copy the command" />
+      </div>
+      <div className="row end">
+        <button className="button" onClick={() => openDialog(<TokensDialog />)}>
+          Create a token
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,110 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { FilePlus, History, Target, Upload } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { Field } from "../ui/Field";
+import { pickFiles } from "../ui/files";
+import { IconButton } from "../ui/IconButton";
+import { ask } from "../ui/prompts";
+import { memoryPath, useMemoryPlace } from "./place";
+import { filesQuery, saveFile, searchQuery } from "./queries";
+import { Tree } from "./Tree";
+
+const TYPING_MS = 200;
+
+function askForFile() {
+  ask(
+    { title: "New file", action: "Create" },
+    <Field label="Path" name="path" placeholder="garden/soil.md" hint="A slash makes a folder." required />,
+    async ({ path = "" }) => {
+      const file = /\.\w+$/.test(path) ? path : `${path}.md`;
+      await saveFile(file, "", "");
+      navigate(memoryPath({ file }));
+    },
+  );
+}
+
+export function Contents({ onUpload }: { onUpload: (files: File[]) => void }) {
+  const { view, file } = useMemoryPlace();
+  const files = useQuery(filesQuery);
+  const [typed, setTyped] = useState("");
+  const [query, setQuery] = useState("");
+  useEffect(() => {
+    const pause = setTimeout(() => setQuery(typed.trim()), TYPING_MS);
+    return () => clearTimeout(pause);
+  }, [typed]);
+
+  return (
+    <nav className="memory-contents" aria-label="Memory">
+      <input
+        className="input"
+        type="search"
+        aria-label="Search memory"
+        placeholder="Search"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      {query ? (
+        <Matches query={query} />
+      ) : (
+        <>
+          <Link
+            className="nav-item"
+            href={memoryPath({ view: "goals" })}
+            aria-current={!file && view !== "history"}
+          >
+            <Target />
+            Goals
+          </Link>
+          <Link
+            className="nav-item"
+            href={memoryPath({ view: "history" })}
+            aria-current={!file && view === "history"}
+          >
+            <History />
+            History
+          </Link>
+          <div className="list-heading">
+            <h2 className="grow">Files</h2>
+            <IconButton
+              icon={Upload}
+              label="Add Markdown files"
+              onClick={() => pickFiles({ accept: ".md,.markdown,.txt", multiple: true }, onUpload)}
+            />
+            <IconButton icon={FilePlus} label="New file" onClick={askForFile} />
+          </div>
+          {files.data && <Tree paths={files.data} current={file} />}
+          {files.error && <p className="hint list-hint">{files.error.message}</p>}
+          {files.data?.length === 0 && (
+            <p className="hint list-hint">
+              None yet. Ask the assistant to remember something, or drop Markdown files here.
+            </p>
+          )}
+        </>
+      )}
+    </nav>
+  );
+}
+
+function Matches({ query }: { query: string }) {
+  const { file } = useMemoryPlace();
+  const { data: matches, error } = useQuery({ ...searchQuery(query), placeholderData: keepPreviousData });
+  if (!matches?.length)
+    return (
+      <p className="hint list-hint" role="status">
+        {error?.message ?? (matches ? "Nothing matches." : "Searching…")}
+      </p>
+    );
+  return matches.map(({ path, snippet }) => (
+    <Link
+      key={path}
+      className="nav-item match"
+      href={memoryPath({ file: path })}
+      aria-current={path === file}
+    >
+      <span className="truncate">{path}</span>
+      <span className="hint">{snippet}</span>
+    </Link>
+  ));
+}

@@ -1,0 +1,81 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { useState } from "react";
+import { queryClient } from "../api/queries";
+import type { Goal } from "../api/types";
+import { Loading } from "../ui/Empty";
+import { Form } from "../ui/Form";
+import { IconButton } from "../ui/IconButton";
+import { Notice } from "../ui/Notice";
+import { goalsQuery, saveGoals } from "./queries";
+import { Sheet } from "./Sheet";
+
+type Change = (goals: Goal[]) => Goal[];
+
+export function Goals() {
+  const { data: stored, error } = useQuery(goalsQuery);
+  const [foreseen, setForeseen] = useState<Goal[]>();
+  const goals = foreseen ?? stored?.items;
+
+  // Each change is made to the newest list, in turn, so that it keeps what the assistant has added since.
+  const save = useMutation({
+    mutationKey: ["goals"],
+    scope: { id: "goals" },
+    mutationFn: async (change: Change) => {
+      const { items, version } = await queryClient.query({ ...goalsQuery, retry: false });
+      await saveGoals(change(items), version);
+    },
+    onSettled: () => {
+      if (queryClient.isMutating({ mutationKey: ["goals"] }) === 1) setForeseen(undefined);
+    },
+    meta: { showsOwnError: true },
+  });
+  const apply = (change: Change) => {
+    setForeseen(change(goals ?? []));
+    save.mutate(change);
+  };
+  const tick = (text: string, done: boolean) =>
+    apply((all) => all.map((goal) => (goal.text === text ? { text, done } : goal)));
+  const add = async (text: string) => {
+    if (goals?.some((goal) => goal.text === text)) throw new Error("That is already a goal.");
+    await save.mutateAsync((all) => [...all, { text, done: false }]).finally(save.reset);
+  };
+
+  const problem = error ?? save.error;
+  return (
+    <Sheet title="Goals">
+      <p className="muted">The assistant reads these at the start of every turn that has memory on.</p>
+      {problem && <Notice tone="error">{problem.message}</Notice>}
+      {!goals && !error && <Loading />}
+      {goals && (
+        <>
+          <ul className="item-list goals">
+            {goals.map(({ text, done }, index) => (
+              <li key={index}>
+                <label className="row grow">
+                  <input type="checkbox" checked={done} onChange={() => tick(text, !done)} />
+                  <span className="grow">{text}</span>
+                </label>
+                <IconButton
+                  icon={X}
+                  label={`Remove “${text}”`}
+                  onClick={() => apply((all) => all.filter((goal) => goal.text !== text))}
+                />
+              </li>
+            ))}
+          </ul>
+          <Form submitLabel="Add" onSubmit={({ text = "" }) => add(text)}>
+            <input
+              className="input"
+              name="text"
+              aria-label="New goal"
+              placeholder="Add a goal"
+              autoComplete="off"
+              required
+            />
+          </Form>
+        </>
+      )}
+    </Sheet>
+  );
+}

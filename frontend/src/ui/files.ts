@@ -1,0 +1,13 @@
+/** Opens the system's file chooser. It needs a click or a key press just before. */
+export function pickFiles(options: { accept?: string; multiple?: boolean }, onPick: (files: File[]) => void) {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
+  input.addEventListener("change", () => onPick([...(input.files ?? [])]));
+  input.click();
+}
+
+/** A plain link would not do, since it carries no token. */
+export function download(name: string, content: Blob) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,97 @@
+"""A garden on the page: drawn by a turn, and by hand."""
+
+from playwright.sync_api import expect
+
+from coldframe.testing import Call, Step
+from tests.support.people import eventually, ok
+
+BED = {"kind": "bed", "id": "salad", "name": "Salad", "x": 300, "y": 200, "width": 200, "height": 100}
+PAINTED = """canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+
+
+def new_garden(site):
+    return site.admin.new_space("Plot", "garden", widthCm=800, heightCm=600)
+
+
+def of_kind(garden, kind):
+    return [entity for entity in garden.entities().values() if entity["kind"] == kind]
+
+
+def test_a_turn_plants_a_bed_that_is_drawn_to_scale_and_then_undone(site, model, open_space):
+    garden = new_garden(site)
+    garden.create(BED)
+    shed = Call("create_object", kind="structure", name="Shed", x=650, y=450, width=200, height=200)
+    model.script(Step(shed, Call("fill_region", objectId="salad", plantId="tomato")), "Planted.")
+    screen = open_space(garden, reduced_motion="reduce")
+    bed, plants = screen.garden.get_by_label("Bed “Salad”"), screen.garden.locator("canvas")
+
+    bed.click()
+    screen.say("Fill this with tomatoes")
+    expect(screen.chat).to_contain_text("Added the structure “Shed”")
+    expect(screen.button("Undo")).to_be_visible()
+    assert "salad" in str(model.requests[0])
+    assert screen.faults() == []
+    bed.press("Escape")
+    expect(screen.page.get_by_label("Legend")).to_have_text(f"Tomato 50 cm{len(of_kind(garden, 'planting'))}")
+    assert round(screen.garden.locator(".lawn").bounding_box()["width"] / bed.bounding_box()["width"], 1) == 4
+    assert plants.evaluate(PAINTED)
+
+    screen.button("Undo").click()
+    expect(screen.things).to_have_count(1)
+    assert not plants.evaluate(PAINTED)
+
+
+def test_a_garden_made_in_feet_is_stored_in_centimetres_and_can_be_shown_in_metres(site, board, open_space):
+    screen = open_space(board, color_scheme="dark", viewport={"width": 390, "height": 844}, reduced_motion="reduce")
+    screen.button("Spaces and chats").click()
+    screen.button("New space").click()
+    screen.dialog.get_by_label("Name").fill("Yard")
+    screen.dialog.get_by_role("radio", name="Garden").check()
+    screen.dialog.get_by_label("Units").select_option("Imperial")
+    screen.dialog.get_by_label("Width (ft)").fill("20")
+    screen.dialog.get_by_label("Length (ft)").fill("12.5")
+    assert screen.faults() == []
+    screen.page.keyboard.press("Enter")
+    expect(screen.garden.locator(".rule")).to_have_text(["20 ft", "12 ft 6 in"])
+
+    screen.button("Hide the chat").click()
+    screen.button("Size and units").click()
+    screen.dialog.get_by_label("Units").select_option("Metric")
+    screen.button("Save").click()
+    expect(screen.garden.locator(".rule")).to_have_text(["6.1 m", "3.81 m"])
+    stored = ok(site.admin.get(f"/api/spaces/{screen.page.url.rpartition('/')[2]}"))
+    assert (stored["widthCm"], stored["heightCm"]) == (609.6, 381)
+    assert screen.faults() == []
+
+
+def test_a_bed_is_added_turned_planted_and_moved_by_hand_and_a_refusal_is_put_in_words(site, open_space):
+    garden = new_garden(site)
+    screen = open_space(garden, reduced_motion="reduce")
+    screen.button("Add a bed").click()
+    screen.page.get_by_label("Rotation").fill("90")
+    screen.button("Plant").click()
+    screen.button("Add your own").click()
+    screen.dialog.get_by_label("Name").fill("Oca")
+    screen.dialog.get_by_label("Spacing (cm)").fill("30")
+    screen.button("Add plant").click()
+
+    box = screen.things.bounding_box()
+    south = {"x": box["width"] / 2, "y": box["height"] * 0.875}
+    screen.things.click(position=south)
+    (planting,) = eventually(lambda: of_kind(garden, "planting"))
+    assert abs(planting["x"] - 90) < 3
+    assert abs(planting["y"]) < 3
+    screen.button("Done").click()
+
+    screen.page.get_by_label("Width (m)").fill("1")
+    screen.page.keyboard.press("Enter")
+    expect(screen.page.locator(".toast")).to_contain_text("would leave 1 of its plants outside")
+    expect(screen.page.get_by_label("Width (m)")).to_have_value("2.4")
+
+    screen.drag(screen.things, -100, 0)
+    eventually(lambda: of_kind(garden, "bed")[0]["x"] < 350)
+    screen.things.click(position=south)
+    expect(screen.garden.get_by_role("heading", name="Oca")).to_be_visible()
+    screen.page.keyboard.press("Delete")
+    eventually(lambda: not of_kind(garden, "planting"))
+    assert len(of_kind(garden, "bed")) == 1

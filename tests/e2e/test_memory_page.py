@@ -1,0 +1,60 @@
+"""A person's memory, on its own page and in the chat."""
+
+from playwright.sync_api import expect
+
+from coldframe.testing import Call
+from tests.support.people import eventually, ok
+
+SOIL = "/api/memory/files/soil.md"
+
+
+def test_a_file_is_added_edited_through_a_conflict_found_and_restored(site, board, open_space):
+    screen = open_space(board, reduced_motion="reduce")
+    page, text = screen.page, screen.page.get_by_label("Text of the file")
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("New goal").fill("Grow garlic")
+    screen.button("Add").click()
+    page.get_by_role("checkbox", name="Grow garlic").check()
+    eventually(lambda: ok(site.admin.get("/api/memory/goals"))["items"] == [{"text": "Grow garlic", "done": True}])
+
+    screen.pick(screen.button("Add Markdown files").click, "soil.md", "Très argileux".encode("utf-16"))
+    expect(text).to_have_value("Très argileux")
+    text.fill("Mine: loam")
+    ok(site.admin.put(SOIL, json={"content": "Theirs: sand"}))
+    text.press("ControlOrMeta+s")
+    expect(page.get_by_role("status")).to_contain_text("Theirs: sand")
+    assert screen.faults() == []
+    screen.button("Save mine instead").click()
+    expect(screen.button("Saved")).to_be_visible()
+
+    page.get_by_label("Search memory").fill("loam")
+    expect(page.get_by_role("navigation", name="Memory").get_by_role("link")).to_have_text(["soil.mdMine: loam"])
+
+    screen.button("History of this file").click()
+    page.locator(".history-head").nth(1).click()
+    expect(page.get_by_role("deletion")).to_have_text("- Très argileux")
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert screen.faults() == []
+    screen.button("Restore this version").click()
+    eventually(lambda: ok(site.admin.get(SOIL))["content"] == "Theirs: sand")
+
+
+def test_a_viewer_turns_memory_on_in_a_shared_garden_and_undoes_what_was_remembered(site, model, open_space):
+    viewer = site.person("vera")
+    garden = site.admin.new_space("Plot", "garden", widthCm=800, heightCm=600).share(viewer, "viewer")
+    model.script(Call("commit_memory", path="soil.md", content="Clay", message="Note the soil"), "Noted.")
+    screen = open_space(garden)
+    expect(screen.button("Fit the garden")).to_be_visible()
+    expect(screen.page.get_by_role("group", name="Tools")).to_have_count(0)
+    expect(screen.page.get_by_text("Memory is off")).to_be_visible()
+
+    screen.page.get_by_role("switch", name="Memory").click()
+    screen.say("Remember that my soil is clay")
+    expect(screen.chat).to_contain_text("Updated “soil.md” in memory")
+    screen.button("Undo").hover()
+    expect(screen.page.get_by_role("tooltip")).to_contain_text("the memory file “soil.md”")
+    assert ok(viewer.get(SOIL))["content"] == "Clay"
+    screen.button("Undo").click()
+    expect(screen.button("Redo")).to_be_visible()
+    assert viewer.get(SOIL).status_code == 404
