@@ -47,6 +47,8 @@ class Draft:
         self.effects: list[Effect] = []
         self.undoing = False
         """True in an undo, where a rule may want to be stricter than it is with a person."""
+        self.earlier: Callable[[str], Json | None] = base.entities.get
+        """In an undo, an entity as it was before the change set that is undone. This reads all commits since."""
         self._role = role
         self._rules = rules
         self._staged: dict[str, Json | None] = {}

@@ -1,8 +1,10 @@
 """What one person's undo of a change set reaches, and what it leaves."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 from coldframe.agent.effects import Effects
+from coldframe.data import Json
 from coldframe.spaces import ChangeSet, Draft, Effect, OpenSpace
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.undo.revert import Affected, Preview, UndoConflict, revert
@@ -28,6 +30,8 @@ class Reach:
     def stage(self, opened: OpenSpace, draft: Draft, effects: Effects, *, preview: bool = False) -> Preview:
         """Put the reverse in a draft, and describe it."""
         draft.undoing = True
+        befores = cache(partial(_befores, opened, self.target))
+        draft.earlier = lambda entity_id: befores().get(entity_id, draft.base.entities.get(entity_id))
         commits = [opened.ledger.commit_at(seq) for seq in self.target.commits] if self.entities else []
         conflicts = revert(draft, commits)
         described = Preview.of(draft.changes, conflicts, self.target.outside)
@@ -41,3 +45,12 @@ class Reach:
                 for name, reason in reversal.conflicts.items()
             ]
         return described
+
+
+def _befores(opened: OpenSpace, target: ChangeSet) -> dict[str, Json | None]:
+    """Each entity that has changed since a change set began, as it was until then."""
+    found: dict[str, Json | None] = {}
+    for commit in opened.ledger.follow(after=target.commits[0] - 1):
+        for change in commit.changes:
+            found.setdefault(change.id, change.before)
+    return found
