@@ -126,7 +126,11 @@ def test_one_long_turn_fits_the_window_and_keeps_its_question(serve, model):
     assert model.requests[-1]["messages"][-1]["role"] == "tool"
 
 
-@pytest.mark.parametrize("failure", [Refuse(400, "No."), Step(), Frames([Gate()])], ids=["refused", "empty", "silent"])
+@pytest.mark.parametrize(
+    "failure",
+    [Refuse(400, "No."), Step(), Step("The per", finish="length"), Frames([Gate()])],
+    ids=["refused", "empty", "cut-off", "silent"],
+)
 def test_a_failed_summary_never_fails_the_turn(serve, model, failure):
     chat = session_on(serve(summary_messages=2, summary_seconds=1))
     model.respond = lambda request: failure if is_summary(request) else "Noted."
@@ -172,7 +176,7 @@ def test_a_summary_on_request_announces_itself(model, ann, chat, summaries):
 
 
 def test_an_idle_session_is_summarised_by_the_clock(storage, serve, summaries):
-    chat = session_on(serve(summary_messages=20, summary_idle_seconds=0.5))
+    chat = session_on(serve(summary_messages=10, summary_idle_seconds=0.5))
     for n in range(3):
         chat.ask(f"Fact {n}.")
 
@@ -193,3 +197,70 @@ def test_a_repeated_key_replays_a_turn_that_has_been_summarised(serve, model, su
     assert summaries
     assert (again.text, again.result) == (first.text, first.result)
     assert len(model.requests) == requests
+
+
+def test_a_large_selection_does_not_crowd_out_the_message(serve, model, summaries):
+    chat = session_on(serve(context_tokens=4000))
+    ids = [f"{n:036}" for n in range(200)]
+    chat.ask("Hello")
+
+    chat.ask("Make all of these green, please", selectedIds=ids, visibleIds=ids)
+
+    assert model.requests[-1]["messages"][-1]["content"].startswith("Make all of these green, please")
+    assert tokens(model.requests[-1]) < 4000
+
+
+def test_tool_traffic_does_not_push_out_the_turn_before(serve, model):
+    board = serve(context_tokens=8000).person("ann").new_space()
+    board.create(*(note("long " * 80) for _ in range(60)))
+    plan = "A step. " * 500
+    model.script(plan, *(Call("describe_canvas", offset=n) for n in range(5)), "Done.")
+    chat = board.new_session()
+    chat.ask("Make a plan")
+
+    chat.ask("Put that on the board")
+
+    assert all(plan.strip() in words(request) for request in model.requests[1:])
+    assert "nextOffset" in json.loads(model.requests[-1]["messages"][-1]["content"])
+
+
+@pytest.mark.parametrize("tool_mode", ["native", "markers"])
+def test_a_step_with_very_many_calls_fits_the_window(serve, model, tool_mode):
+    board = serve(context_tokens=5000, tool_mode=tool_mode).person("ann").new_space()
+    shapes = [[note(str(n))] for n in range(100)]
+    markers = "".join(f"[MI_ACTION:{json.dumps({'type': 'create-shapes', 'shapes': one})}]" for one in shapes)
+    calls = Step(*(Call("create_shapes", shapes=one) for one in shapes))
+    model.script(calls if tool_mode == "native" else markers, "Done.")
+
+    assert board.new_session().ask().result["reply"] == "Done."
+    assert tokens(model.requests[-1]) < 5000
+    assert "So far this turn has added 100 notes" in words(model.requests[-1])
+
+
+def test_a_summariser_that_never_stops_is_hung_up_on(serve, model):
+    chat, gate = session_on(serve(summary_messages=2, context_tokens=8000)), Gate()
+    model.respond = lambda request: Step("On and on. " * 1000, gate) if is_summary(request) else "Noted."
+
+    turns = [chat.ask() for _ in range(3)]
+
+    assert turns[-1].of("summary")[0]["value"]["content"].startswith("On and on.")
+
+
+def test_a_backlog_keeps_the_parts_that_were_summarised_before_a_failure(serve, model):
+    chat = session_on(serve(context_tokens=6000))
+    model.respond = lambda request: Refuse(400, "No.") if is_summary(request) else "Noted."
+    for n in range(12):
+        chat.ask(f"Fact {n}. " * 200)
+    model.script("The first part.")
+    asked = len(model.requests)
+
+    chat.ask()
+
+    assert sum(map(is_summary, model.requests[asked:])) == 2
+    assert "The first part." in words(model.requests[-1])
+
+
+def test_a_window_with_no_room_is_named_as_the_cause(serve, model):
+    model.respond = lambda _: OVERFLOW
+
+    assert "window is too small" in session_on(serve(context_tokens=1000)).ask().error

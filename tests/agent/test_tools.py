@@ -98,6 +98,14 @@ def test_null_stands_for_an_argument_left_out(model, board, chat):
     assert [entity["serves"] for entity in board.entities().values()] == [2]
 
 
+def test_null_stands_for_a_shapes_field_left_out(model, board, chat):
+    model.script(Call("create_shapes", shapes=[note("a", x=None, y=None, id=None, fromId=None)]), "Done.")
+
+    chat.ask()
+
+    assert board.texts() == ["a"]
+
+
 def test_a_long_result_is_bounded_for_the_model_clipped_for_display_and_still_json(model, chat):
     model.script(Call("recite", length=500_000), "That was long.")
 

@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from coldframe.agent import prompt, summaries, window
+from coldframe.agent import listing, prompt, summaries, window
 from coldframe.agent.services import Services
 from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError
@@ -12,6 +12,11 @@ from coldframe.sessions import Session
 from coldframe.spaces import OpenSpace
 
 log = logging.getLogger(__name__)
+
+_TOO_SMALL = (
+    "The model's context window is too small: the instructions and tools leave no room for the conversation. "
+    "Give the model a window of at least 8,000 tokens."
+)
 
 
 class Asking:
@@ -25,11 +30,14 @@ class Asking:
         self._system = prompt.system(opened, toolset.instructions(services.context(session, worker.turn, opened)))
         self._tools = [tool.spec for tool in toolset.tools.values()]
         self._room = window.room(self._model.context_tokens, self._system, self._tools)
-        self._summary_tried = self._model.scripted
+        self._first = not self._model.scripted
 
     def ask(self) -> Reply:
-        if not self._summary_tried and summaries.is_due(self._worker.transcript.history, self._room, self._limits):
+        # Only a turn's end adds to the history, so once is enough.
+        history, question = self._worker.transcript.history, self._worker.turn.asked.text
+        if self._first and summaries.is_due(history, self._room, self._limits, question=question):
             self._summarize()
+        self._first = False
         request = self._request()
         try:
             return self._send(request)
@@ -39,9 +47,14 @@ class Asking:
         # The provider counts otherwise than we do, or the window in the settings is too large.
         log.info("The model's context overflowed; compacting")
         used = window.size(request.messages) + window.tokens(request.system) - window.tokens(self._system)
-        self._room = max(used // 2, window.MIN_ROOM)
+        self._room = max(min(used, self._room) // 2, window.MIN_ROOM // 2)
         self._summarize()
-        return self._send(self._request())
+        try:
+            return self._send(self._request())
+        except ModelError as error:
+            if error.failure == "overflow" and self._room < window.MIN_ROOM:
+                raise ModelError("overflow", _TOO_SMALL) from None
+            raise
 
     def _request(self) -> ChatRequest:
         history, turn = self._worker.transcript.history, self._worker.turn
@@ -49,6 +62,7 @@ class Asking:
         if history.summary:
             summary = window.clip(history.summary.text, room // 3)
             system, room = prompt.with_summary(system, summary), room - window.tokens(summary)
+        listing.page_characters.set(min(listing.PAGE_CHARACTERS, room * window.BYTES_PER_TOKEN // 3))
         messages = window.fit(history.finished, turn, room)
         return ChatRequest(system, messages, self._tools, turn.asked.client_markers)
 
@@ -56,7 +70,6 @@ class Asking:
         return self._worker.wait_for(partial(self._model.chat.answer, request, self._worker.listen()))
 
     def _summarize(self) -> None:
-        self._summary_tried = True
         work = partial(summaries.summarize, self._worker.transcript, self._model, self._room, self._limits)
         try:
             self._worker.wait_for(work, seconds=min(self._limits.summary_seconds, self._limits.turn_seconds / 3))

@@ -1,11 +1,15 @@
 """Showing entities to a model without flooding it."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 from coldframe import text
 from coldframe.data import Json
 
-_PAGE_CHARACTERS = 12_000
+PAGE_CHARACTERS = 12_000
+page_characters = ContextVar("page_characters", default=PAGE_CHARACTERS)
+"""A turn lowers this for a small context window, which would otherwise clip the end off each page."""
+
 _BRIEF_LENGTH = 400
 _WHOLE_LENGTH = 10_000
 _UNSHOWN = frozenset({"z", "extra"})
@@ -22,7 +26,7 @@ def brief(value: Json, *, whole: bool = False) -> Json:
 
 def fitting(items: Iterable[Json]) -> list[Json]:
     """As many as make a page, and at least one."""
-    return text.fitting(items, _PAGE_CHARACTERS)
+    return text.fitting(items, page_characters.get())
 
 
 def mentions(value: Json, words: str) -> bool:

@@ -11,6 +11,8 @@ from coldframe import text
 from coldframe.sessions import Turn
 from coldframe.spaces import OpenSpace
 
+_NOTES_SHOWN = 20
+
 _CHARACTER = """\
 You are Coldframe, an assistant who works beside a live canvas. Make the changes that the person asks for \
 without asking permission: any turn can be undone. Others edit the canvas too, so read it before you change \
@@ -34,12 +36,17 @@ def with_summary(system: str, summary: str) -> str:
     return f"{system}\n\nA summary of the earlier part of this conversation:\n<summary>\n{summary}\n</summary>"
 
 
-def context(turn: Turn) -> str:
+def context(turn: Turn, *, id_characters: int = 500) -> str:
     asked = turn.asked
     local = asked.at.astimezone(ZoneInfo(asked.time_zone))
-    lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *turn.notes]
+    lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *turn.notes[-_NOTES_SHOWN:]]
     if asked.selected_ids:
-        lines.append(f"Selected on the canvas: {text.to_json(asked.selected_ids)}")
+        lines.append(f"Selected on the canvas: {_ids(asked.selected_ids, id_characters)}")
     if asked.visible_ids and not turn.finished:
-        lines.append(f"In view: {text.to_json(asked.visible_ids)}")
+        lines.append(f"In view: {_ids(asked.visible_ids, id_characters // 2)}")
     return "\n\n<context>\n" + "\n".join(lines) + "\n</context>"
+
+
+def _ids(ids: Sequence[str], characters: int) -> str:
+    shown = text.fitting(ids, characters)
+    return text.to_json(shown) + (f", and {len(ids) - len(shown)} more" if ids[len(shown) :] else "")

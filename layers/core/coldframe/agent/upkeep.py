@@ -7,12 +7,13 @@ from coldframe.agent import summaries, window
 from coldframe.agent.services import Services
 from coldframe.clock import Lease
 from coldframe.data import now
-from coldframe.models.chat import Abort, ModelError
+from coldframe.models.catalog import Chosen
+from coldframe.models.chat import Abort, Aborted, ModelError
 from coldframe.sessions import Session
 
 log = logging.getLogger(__name__)
 
-_IDLE_SHARE = 0.25
+_IDLE_SHARE = 0.5
 """An idle session is summarised well before a threshold, so that its owner seldom waits for a summary."""
 
 
@@ -31,7 +32,9 @@ class Upkeep:
         timer = threading.Timer(self._limits.summary_seconds, abort.set)
         timer.start()
         try:
-            return summaries.summarize(transcript, model, window.room(model.context_tokens, ""), self._limits, abort)
+            return summaries.summarize(transcript, model, _room(model), self._limits, abort)
+        except Aborted:
+            raise ModelError("too_slow", "The model was too slow to write a summary.") from None
         finally:
             timer.cancel()
 
@@ -55,5 +58,13 @@ class Upkeep:
         return lease.release()
 
     def _is_long(self, session: Session) -> bool:
-        history = self._services.sessions.transcript(session.id).history
-        return summaries.is_due(history, 2 * self._limits.summary_tokens, self._limits, share=_IDLE_SHARE)
+        history, model = (
+            self._services.sessions.transcript(session.id).history,
+            self._services.models.choose(session.model_id),
+        )
+        return bool(model and summaries.is_due(history, _room(model), self._limits, share=_IDLE_SHARE))
+
+
+def _room(model: Chosen) -> int:
+    """Roughly what a turn will have, once its instructions, tools and answer have taken theirs."""
+    return max(model.context_tokens // 2, window.MIN_ROOM)

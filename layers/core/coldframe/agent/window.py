@@ -1,6 +1,7 @@
 """Fitting a conversation into a model's context window.
 
-Whatever is left out goes as whole turns or whole steps, so no cut parts a call from its result.
+Long texts are clipped first. What is then left out goes as whole turns, steps or calls, so no cut parts a
+call from its result.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,7 +16,10 @@ BYTES_PER_TOKEN = 3
 """No tokenizer serves every model. This errs on the safe side for English, JSON and CJK alike."""
 
 MIN_ROOM = 500
-_MESSAGE_OVERHEAD = 6
+"""Even if the window seems to have less. Our estimate is cautious, so the provider has the last word."""
+
+_MESSAGE_OVERHEAD = 10
+_NOTICE_TOKENS = 50
 _STUB_LENGTH = 200
 
 
@@ -29,10 +33,17 @@ def clip(words: str, allowed: int) -> str:
     return words if needed <= allowed else text.clip(words, len(words) * max(allowed, 0) // needed)
 
 
+def share(one: str, other: str, allowed: int) -> tuple[str, str]:
+    """Two texts within a number of tokens. Each has half, and whatever the other does not need."""
+    one = clip(one, max(allowed // 2, allowed - tokens(other)))
+    return one, clip(other, allowed - tokens(one))
+
+
 def room(context_tokens: int, system: str, tools: Sequence[ToolSpec] = ()) -> int:
     """The tokens that are left for messages, once the answer has its share."""
-    schemas = "".join(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}" for tool in tools)
-    return max(context_tokens - min(context_tokens // 5, 16_000) - tokens(system + schemas), MIN_ROOM)
+    # Schemas are made of a few common words, and take fewer tokens than other text of their length.
+    schemas = sum(len(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}") // 4 + 10 for tool in tools)
+    return max(context_tokens - min(context_tokens // 5, 16_000) - tokens(system) - schemas, MIN_ROOM)
 
 
 def size(messages: Iterable[Message]) -> int:
@@ -48,29 +59,39 @@ def as_text(turn: Turn) -> list[Message]:
 
 
 def fit(earlier: Sequence[Turn], turn: Turn, allowed: int) -> list[Message]:
-    """The messages for a turn's next step. The turn itself comes first, but leaves a third to the past."""
+    """The messages for a turn's next step.
+
+    The past keeps up to half of the room, however much the turn's tools bring in, since a summary is due only
+    beyond that. It gives way only to the person's own message.
+    """
     steps = [_traffic(step) for step in turn.steps if step.answered]
-    context = prompt.context(turn)
-    traffic = sum(map(size, steps))
-    present = tokens(turn.asked.text + context) + traffic
-    past = _newest(map(as_text, reversed(earlier)), max(allowed - present, allowed // 3))
-    allowed -= size(past) + tokens(context) + 2 * _MESSAGE_OVERHEAD
+    context = prompt.context(turn, id_characters=allowed * BYTES_PER_TOKEN // 8)
+    allowed -= tokens(context) + _MESSAGE_OVERHEAD + _NOTICE_TOKENS
+    question, traffic = tokens(turn.asked.text), sum(map(size, steps))
+    reserved = max(min(allowed // 2, allowed * 3 // 4 - question), allowed // 8)
+    past = _newest(earlier, max(allowed - question - traffic, reserved))
+    allowed -= size(past)
     asked = clip(turn.asked.text, max(allowed - traffic, allowed // 2))
-    kept = _shrunk(steps, allowed - tokens(asked))
-    if len(kept) < len(steps):
+    kept = [message for step in _shrunk(steps, allowed - tokens(asked)) for message in step]
+    if missing := sum(len(step.calls) for step in turn.steps) - sum(isinstance(m, ToolMessage) for m in kept):
         done = f"So far this turn has {turn.tally or 'changed nothing'}"
-        context += f"\n(Your first {len(steps) - len(kept)} steps are left out to save room. {done}.)"
-    return [*past, UserMessage(asked + context), *(message for step in kept for message in step)]
+        context += f"\n({missing} of your calls have run, but are left out to save room. {done}.)"
+    return [*past, UserMessage(asked + context), *kept]
 
 
-def _newest(newest_first: Iterable[list[Message]], allowed: int) -> list[Message]:
-    kept: list[list[Message]] = []
-    for messages in newest_first:
-        allowed -= size(messages)
-        if allowed < 0:
+def _newest(turns: Sequence[Turn], allowed: int) -> list[Message]:
+    """The latest turns that fit. The very last is clipped rather than lost, since "that" usually means it."""
+    kept: list[Message] = []
+    for turn in reversed(turns):
+        messages = as_text(turn)
+        if size(messages) > allowed:
+            if not kept:
+                asked, answer = share(turn.asked.text, turn.text or "(No answer.)", allowed - 2 * _MESSAGE_OVERHEAD)
+                kept = [UserMessage(asked), AssistantMessage(answer)]
             break
-        kept.append(messages)
-    return [message for messages in reversed(kept) for message in messages]
+        allowed -= size(messages)
+        kept[:0] = messages
+    return kept
 
 
 def _traffic(step: Step) -> list[Message]:
@@ -91,12 +112,21 @@ def _shrunk(steps: list[list[Message]], allowed: int) -> list[list[Message]]:
             excess -= size(step) - size(steps[position])
     while excess > 0 and len(steps) > 1:
         excess -= size(steps.pop(0))
-    if excess > 0 and steps:
-        whole, length = steps[0], allowed * BYTES_PER_TOKEN
-        while size(steps[0]) > allowed and length > _STUB_LENGTH // 2:
-            length = length * 3 // 4
-            steps[0] = [_cut(message, length) for message in whole]
-    return steps
+    return [_squeezed(steps[0], allowed)] if excess > 0 and steps else steps
+
+
+def _squeezed(step: list[Message], allowed: int) -> list[Message]:
+    """One step, with its texts cut down and then, if there are too many calls even so, with only its first ones."""
+    length, cut = max(allowed * BYTES_PER_TOKEN, _STUB_LENGTH), step
+    while size(cut) > allowed and length > _STUB_LENGTH // 2:
+        length = length * 3 // 4
+        cut = [_cut(message, length) for message in step]
+    answer, *results = cut
+    assert isinstance(answer, AssistantMessage)
+    while size([answer, *results]) > allowed and len(results) > 1:
+        results.pop()
+        answer = replace(answer, calls=answer.calls[: len(results)])
+    return [answer, *results]
 
 
 def _cut(message: Message, length: int) -> Message:
@@ -113,7 +143,7 @@ def _cut(message: Message, length: int) -> Message:
 def _words(message: Message) -> str:
     match message:
         case ToolMessage():
-            return message.content
+            return message.call.id + message.call.name + message.content
         case AssistantMessage():
             calls = "".join(call.id + call.name + call.arguments for call in message.calls)
             return message.reasoning + (message.raw or message.text + calls)

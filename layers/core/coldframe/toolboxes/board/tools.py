@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Any, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from coldframe import Draft, Input, Invalid, Toolbox, ToolContext, Violation, brief, fitting, mentions
 from coldframe.toolboxes.board.entities import BoardEntity, CanvasData, Connector, File, Placed
@@ -23,6 +23,14 @@ board = Toolbox(
 )
 board.importer("canvas")(import_canvas)
 board.exporter("canvas", media_type="application/json", suffix=".canvas")(export_canvas)
+
+
+def _without_nulls(shape: object) -> object:
+    """The model sees every kind's fields as one list, and may write null for those that it does not need."""
+    return {name: value for name, value in shape.items() if value is not None} if isinstance(shape, dict) else shape
+
+
+NewShape = Annotated[BoardEntity, Field(discriminator="kind"), BeforeValidator(_without_nulls)]
 
 
 class Area(Input):
@@ -77,7 +85,7 @@ def describe_canvas(
 @board.tool
 def create_shapes(
     ctx: ToolContext,
-    shapes: Annotated[list[Annotated[BoardEntity, Field(discriminator="kind")]], Field(min_length=1)],
+    shapes: Annotated[list[NewShape], Field(min_length=1)],
 ) -> dict[str, Any]:
     """Add things to the board. To connect new things, give each a short `id` and use it in the same call.
 
