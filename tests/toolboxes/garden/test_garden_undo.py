@@ -70,7 +70,6 @@ def test_a_plant_does_not_move_back_onto_a_newer_one(ann, garden):
     assert garden.entities()["old"]["x"] == 100
 
 
-@pytest.mark.xfail(strict=True, reason="A rule cannot yet tell an old neighbour from a newer one.")
 def test_interplanting_survives_undo_and_redo(ann, garden):
     garden.create(bed())
     tomato = garden.create(planting("tomato"))

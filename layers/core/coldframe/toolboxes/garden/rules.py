@@ -91,7 +91,7 @@ def _plantings_have_room(space: Draft, changes: _Changes) -> Iterator[Violation]
     for plot_id, placed in arrivals.items():
         violations = list(_outside(space.get(plot_id, Plot), placed))
         if plants and not violations:
-            violations = list(_crowding_newer(plants, placed, plantings[plot_id]))
+            violations = list(_crowding_newer(space, plants, placed, plantings[plot_id]))
         yield from violations or _on_one_spot(placed, plantings[plot_id])
 
 
@@ -105,12 +105,22 @@ def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
             )
 
 
-def _crowding_newer(plants: Plants, placed: list[Stored], everything: list[Stored]) -> Iterator[Violation]:
+def _crowding_newer(
+    space: Draft, plants: Plants, placed: list[Stored], everything: list[Stored]
+) -> Iterator[Violation]:
+    """Plants that stood close before the undone change may do so again. Any others keep their distance."""
+
+    def stood_there(planting: Stored) -> bool:
+        earlier = space.earlier(planting["id"]) or {}
+        return all(earlier.get(field) == planting[field] for field in ("objectId", "plantId", "x", "y"))
+
     ids = {planting["id"] for planting in placed}
     standing = Grid((other for other in everything if other["id"] not in ids), plants.spacing_of)
     for planting in placed:
-        if other := next(standing.crowding(planting["x"], planting["y"], plants.spacing_of(planting)), None):
-            yield Violation(planting["id"], f"Another plant, {plants[other['plantId']].name}, grows there now.")
+        for other in standing.crowding(planting["x"], planting["y"], plants.spacing_of(planting)):
+            if not (stood_there(other) and stood_there(planting)):
+                yield Violation(planting["id"], f"A newer plant, {plants[other['plantId']].name}, grows there now.")
+                break
 
 
 def _on_one_spot(placed: list[Stored], everything: list[Stored]) -> Iterator[Violation]:
