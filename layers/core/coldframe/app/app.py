@@ -14,13 +14,16 @@ from coldframe.agent.upkeep import Upkeep
 from coldframe.app.settings import Settings
 from coldframe.app.toolboxes import load, read_settings
 from coldframe.clock import Clock, Threads
+from coldframe.memory import Memories
 from coldframe.models.catalog import Chosen, ModelCatalog
 from coldframe.sessions import Sessions
 from coldframe.spaces import Spaces
 from coldframe.storage import Storage
 from coldframe.toolboxes.board import board
 from coldframe.toolboxes.content import content
+from coldframe.toolboxes.garden import garden
 from coldframe.toolboxes.history import history_toolbox
+from coldframe.toolboxes.memory import MemoryEffects, memory_toolbox
 from coldframe.undo import Undo
 
 _SHUTDOWN_SECONDS = 2
@@ -60,10 +63,19 @@ class App:
             stall_seconds=settings.model_stall_seconds,
         )
 
+        self.memories = Memories(self.storage.blobs)
         history = history_toolbox(lambda: self.spaces, lambda: self.undo)
-        toolboxes = [board, content, history, *toolboxes, *load(settings.toolboxes)]
+        toolboxes = [
+            board,
+            garden,
+            content,
+            history,
+            memory_toolbox(self.memories),
+            *toolboxes,
+            *load(settings.toolboxes),
+        ]
         toolsets = Toolset.by_space_kind(toolboxes)
-        effects = Effects(self.accounts, {})
+        effects = Effects(self.accounts, {"memory": MemoryEffects(self.memories)})
         kinds = {kind: toolset.space_kind for kind, toolset in toolsets.items()}
         self.spaces: Spaces = Spaces(self.storage, self.clock, kinds)
         self.sessions = Sessions(self.storage, self.clock, self.spaces)
