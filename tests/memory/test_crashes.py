@@ -11,8 +11,6 @@ from tests.memory.parts import Notes, Watched
 from tests.support.faults import BY_HAND, Crash, Fault, Faulty, leases, take_over
 from tests.support.people import eventually
 
-pytestmark = pytest.mark.timeout(600)
-
 
 class Trials:
     """Two servers on one storage. A fault strikes the first, in its blobs as well as in one space."""
@@ -42,7 +40,7 @@ class Trials:
         headers = {**board.person.headers, "Idempotency-Key": "once"}
         with (
             suppress(httpx.TransportError),
-            httpx.stream("POST", self._first.url + path, headers=headers, timeout=600, verify=False, **request),
+            httpx.stream("POST", self._first.url + path, headers=headers, timeout=60, verify=False, **request),
         ):
             pass
         if fault.at:
@@ -66,8 +64,9 @@ class Trials:
 
 
 @pytest.fixture
-def trials(serve, storage, model):
-    return Trials(serve, storage, model)
+def trials(serve, embedded, model):
+    """One fault at a time, which on emulated AWS would take minutes."""
+    return Trials(serve, embedded, model)
 
 
 def test_a_turn_makes_one_commit_whenever_it_crashes(trials):

@@ -1,5 +1,6 @@
 """Memory through the loop: the prompt, the tools, undo, and what other members can tell."""
 
+import json
 from dataclasses import replace
 
 from coldframe.testing import Call
@@ -88,7 +89,8 @@ def test_a_long_file_is_read_in_pages(model, chat, notes):
 
     page = {"nextOffset": 0}
     while "nextOffset" in page:
-        [page] = turn(model, chat, Call("read_memory", path="long.md", offset=page["nextOffset"])).tool_results
+        turn(model, chat, Call("read_memory", path="long.md", offset=page["nextOffset"]))
+        page = json.loads(model.requests[-1]["messages"][-1]["content"])
         assert page["content"] != content
         read += page["content"]
 

@@ -19,6 +19,7 @@ class Row(NamedTuple):
 
 
 A_MODEL = {"json": {"url": "<model-url>", "model": "scripted"}}
+A_CANVAS = {"nodes": [{"id": "n", "type": "text", "text": "Mine", "x": 0, "y": 0, "width": 200, "height": 100}]}
 A_RUN = {"threadId": "<session>", "runId": "r", "messages": [{"id": "m", "role": "user", "content": "Hi"}]}
 
 ROWS = {
@@ -38,6 +39,9 @@ ROWS = {
     "DELETE /api/spaces/{id}/members/{user}": Row(404, 403),
     "GET /api/spaces/{id}/changes": Row(404, 200, {"params": {"after": 0}}),
     "POST /api/spaces/{id}/edits": Row(404, 403, {"json": {"ops": [{"op": "create", "entity": note()}]}}),
+    "GET /api/space-kinds": Row(200, 200),
+    "GET /api/spaces/{id}/export": Row(404, 200),
+    "POST /api/spaces/{id}/import": Row(404, 403, {"json": A_CANVAS}),
     "GET /api/spaces/{id}/change-sets": Row(404, 200),
     "GET /api/change-sets/{id}": Row(404, 200),
     "GET /api/change-sets/{id}/changes": Row(404, 200),
@@ -61,6 +65,18 @@ ROWS = {
     "PUT /api/models/{id}": Row(403, 403, A_MODEL),
     "DELETE /api/models/{id}": Row(403, 403),
     "POST /api/models/{id}/default": Row(403, 403),
+    "GET /api/memory/files": Row(200, 200),
+    "GET /api/memory/files/{path}": Row(404, 404),
+    "DELETE /api/memory/files/{path}": Row(404, 404),
+    "PUT /api/memory/files/{path}": Row(200, 200, {"json": {"content": "Mine"}}),
+    "GET /api/memory/search": Row(200, 200, {"params": {"query": "private"}}),
+    "GET /api/memory/history": Row(200, 200),
+    "GET /api/memory/commits/{id}": Row(404, 404),
+    "POST /api/memory/restore": Row(404, 404, {"json": {"commit": "<commit>"}}),
+    "GET /api/memory/goals": Row(200, 200),
+    "PUT /api/memory/goals": Row(200, 200, {"json": {"items": [{"text": "Mine"}]}}),
+    "GET /git/memory.git/info/refs": Row(200, 200, {"params": {"service": "git-upload-pack"}}),
+    "POST /git/memory.git/git-upload-pack": Row(200, 200, {"content": "0014command=ls-refs\n0000"}),
 }
 
 
@@ -72,7 +88,7 @@ class Belongings:
     ids: dict = field(default_factory=dict)
 
     def send(self, person, route):
-        method, path = route.split()
+        method, path = route.replace("{path}", "goals.md").split()
         if "{id}" in path:
             kind = path.partition("/{id}")[0].rpartition("/")[2].removesuffix("s")
             path = path.format(id=self.ids[f"<{kind}>"], user="editor")
@@ -81,7 +97,7 @@ class Belongings:
     def as_the_owner_sees_them(self):
         space, session = f"/api/spaces/{self.ids['<space>']}", f"/api/sessions/{self.ids['<session>']}"
         paths = [space, f"{space}/change-sets", session, f"{session}/messages", "/api/tokens", "/api/models"]
-        return [ok(self.owner.get(path)) for path in paths]
+        return [ok(self.owner.get(path)) for path in [*paths, "/api/memory/history"]]
 
     def _filled(self, value):
         if isinstance(value, dict):
@@ -100,6 +116,7 @@ def belongings(server, model, ann, board, chat):
         "<token>": ok(ann.post("/api/tokens", json={"name": "A private token"}))["id"],
         "<model>": ok(ann.post("/api/models", json={"url": model.url, "model": "m", "key": "a-private-key"}))["id"],
         "<model-url>": model.url,
+        "<commit>": ok(ann.put("/api/memory/files/goals.md", json={"content": "- [ ] A private goal"}))["commit"],
     }
     model.respond = lambda _: "Hello."
     return Belongings(ann, ids)

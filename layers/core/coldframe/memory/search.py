@@ -92,7 +92,8 @@ def _snippet(content: str, folded: str, rarities: Mapping[re.Pattern[str], float
     matches = (term.search(lines[best]) for term in sorted(present, key=rarities.__getitem__, reverse=True))
     folded_start = next((match.start() for match in matches if match), 0)
     # Folding changes lengths, so the match's place in the original has to be looked for.
-    start = bisect_left(range(len(rest)), folded_start, key=lambda length: len(_fold(rest[:length])))
+    line = rest.partition("\n")[0]
+    start = bisect_left(range(len(line)), folded_start, key=lambda length: len(_fold(line[:length])))
     if start <= _SNIPPET_LENGTH - _SNIPPET_LEAD:
         return text.label(rest, _SNIPPET_LENGTH)
     return "…" + text.label(rest[start - _SNIPPET_LEAD :], _SNIPPET_LENGTH)
