@@ -55,7 +55,7 @@ def test_the_prompt_of_a_large_memory_is_bounded_stable_and_one_read(serve, embe
 
     assert len(large) < len(small) + 9000
     assert "The latest" in large
-    assert "older files are not listed" in large
+    assert "more files are not listed" in large
     assert blobs.during(lambda: turn(model, chat, Call("describe_canvas"))) == ["get"]
     assert model.requests[-1]["messages"][0]["content"] == large
 

@@ -1,3 +1,4 @@
+from coldframe.testing import Call
 from tests.support.people import note
 
 
@@ -42,3 +43,13 @@ def test_a_long_history_is_listed_in_pages_that_miss_nothing(board, use):
 
     assert [item["id"] for item in first["items"] + second["items"]] == edits[::-1]
     assert not second.get("next")
+
+
+def test_in_a_shared_space_the_assistant_sees_no_words_from_its_persons_other_sessions(server, model, board, chat):
+    model.script(Call("create_shapes", shapes=[note()]), "Added.", Call("list_changes"), "Listed.")
+    board.new_session().ask("My secret reasons")
+    board.share(server.person("bo"))
+
+    [listed] = chat.ask().tool_results
+
+    assert [item["summary"] for item in listed["items"]] == ["Added 1 note"]

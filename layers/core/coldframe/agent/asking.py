@@ -27,6 +27,7 @@ class Asking:
         self._worker = worker
         self._limits = services.limits
         self._model = services.model(worker.turn.asked.model_id)
+        listing.fit_pages_to(self._model.context_tokens // 3)  # Instructions may list things too.
         self._system = prompt.system(opened, toolset.instructions(services.context(session, worker.turn, opened)))
         self._tools = [tool.spec for tool in toolset.tools.values()]
         self._room = window.room(self._model.context_tokens, self._system, self._tools)
@@ -62,7 +63,7 @@ class Asking:
         if history.summary:
             summary = window.clip(history.summary.text, room // 3)
             system, room = prompt.with_summary(system, summary), room - window.tokens(summary)
-        listing.page_characters.set(min(listing.PAGE_CHARACTERS, room * window.BYTES_PER_TOKEN // 3))
+        listing.fit_pages_to(room)
         messages = window.fit(history.finished, turn, room)
         return ChatRequest(system, messages, self._tools, turn.asked.client_markers)
 

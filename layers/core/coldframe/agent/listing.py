@@ -6,13 +6,19 @@ from contextvars import ContextVar
 from coldframe import text
 from coldframe.data import Json
 
-PAGE_CHARACTERS = 12_000
-page_characters = ContextVar("page_characters", default=PAGE_CHARACTERS)
+_PAGE_CHARACTERS = 12_000
+_SMALLEST_PAGE = 500
+page_characters = ContextVar("page_characters", default=_PAGE_CHARACTERS)
 """A turn lowers this for a small context window, which would otherwise clip the end off each page."""
 
 _BRIEF_LENGTH = 400
 _WHOLE_LENGTH = 10_000
 _UNSHOWN = frozenset({"z", "extra"})
+
+
+def fit_pages_to(tokens: int) -> None:
+    """For the rest of this turn, make a page about a third of so many tokens."""
+    page_characters.set(max(min(tokens, _PAGE_CHARACTERS), _SMALLEST_PAGE))
 
 
 def brief(value: Json, *, whole: bool = False) -> Json:

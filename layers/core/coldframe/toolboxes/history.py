@@ -22,7 +22,9 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
         """List the space's change sets, newest first: who changed what, and whether it is undone."""
         change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
         page = change_sets.page(ctx.user, cursor, min(limit, _MOST_LISTED))
-        items = fitting(show(change_sets, found, ctx.user).to_dict() for found in page.items)
+        # Where another member's note can steer the assistant, it learns nothing of the person's other sessions.
+        session = None if ctx.private else ctx.origin.session_id
+        items = fitting(show(change_sets, found, ctx.user, only_session=session).to_dict() for found in page.items)
         return {"items": items, "next": items[-1]["id"] if page.items[len(items) :] else page.next}
 
     @history.tool

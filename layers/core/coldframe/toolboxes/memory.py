@@ -10,7 +10,7 @@ from pydantic import Field
 
 from coldframe import Forbidden, Invalid, Toolbox, ToolContext, fitting, text
 from coldframe.accounts import User
-from coldframe.agent import Context
+from coldframe.agent import Context, listing
 from coldframe.agent.effects import Notice, Reversal
 from coldframe.data import Json
 from coldframe.memory import Memories, Memory, goals, paths
@@ -19,7 +19,6 @@ from coldframe.memory.proposals import reverse
 from coldframe.memory.search import search
 from coldframe.spaces import Effect
 
-_PAGE_CHARACTERS = 12_000
 _MOST_HITS = 10
 
 _OFF = (
@@ -70,8 +69,9 @@ def memory_toolbox(memories: Memories) -> Toolbox:
     def read_memory(ctx: ToolContext, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> Json:
         """Read a memory file. If the result has a `nextOffset`, pass that as `offset` for more."""
         content = memory_of(ctx).snapshot().read(path)
-        page = content[offset : offset + _PAGE_CHARACTERS]
-        while len(text.to_json(page)) > _PAGE_CHARACTERS:
+        length = listing.page_characters.get()
+        page = content[offset : offset + length]
+        while len(text.to_json(page)) > length:
             page = page[: len(page) * 9 // 10]
         end = offset + len(page)
         more = {"nextOffset": end, "totalCharacters": len(content)} if end < len(content) else {}
@@ -97,10 +97,12 @@ def _describe(overview: Overview) -> str:
     if not overview.file_count:
         return f"{_ON}\nThe memory is empty so far."
     # As JSON, so that no file can pass for the prompt's own words.
-    lines = [_ON, f"Their goals: {text.to_json(overview.goals)}"] if overview.goals else [_ON]
-    lines.append(f"The files and their first lines: {text.to_json(overview.first_lines)}")
-    if unlisted := overview.file_count - len(overview.first_lines):
-        lines.append(f"{unlisted:,} older files are not listed. Find them with search_memory or list_memory.")
+    goals_shown = text.clip(overview.goals, listing.page_characters.get())
+    lines = [_ON, f"Their goals: {text.to_json(goals_shown)}"] if goals_shown else [_ON]
+    index = dict(text.fitting(overview.first_lines.items(), listing.page_characters.get()))
+    lines.append(f"The files and their first lines: {text.to_json(index)}")
+    if unlisted := overview.file_count - len(index):
+        lines.append(f"{unlisted:,} more files are not listed. Find them with search_memory or list_memory.")
     return "\n".join(lines)
 
 

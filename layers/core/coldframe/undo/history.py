@@ -29,12 +29,16 @@ class ChangeSetShown(Data):
     """The change set to undo in order to undo this one or, if it is undone, to redo it."""
 
 
-def show(change_sets: ChangeSets, change_set: ChangeSet, reader: User) -> ChangeSetShown:
+def show(
+    change_sets: ChangeSets, change_set: ChangeSet, reader: User, *, only_session: str | None = None
+) -> ChangeSetShown:
+    """With `only_session`, even the reader's own words are shown only if they were said in that session."""
     origin, undoers = change_set.origin, change_sets.undoers(change_set)
     subject, flips = change_set, 0
     while subject.origin.source in ("undo", "redo"):
         subject, flips = change_sets.get(subject.undoes[0]), flips + 1
-    words = (subject.origin.actor_id == reader.id and subject.origin.label) or _changed(subject, reader)
+    own = subject.origin.actor_id == reader.id and only_session in (None, subject.origin.session_id)
+    words = (own and subject.origin.label) or _changed(subject, reader)
     return ChangeSetShown(
         id=origin.id,
         summary=f"{'Undo' if flips % 2 else 'Redo'}: {words}" if flips else words,

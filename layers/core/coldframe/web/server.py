@@ -10,7 +10,7 @@ from coldframe.data import Json
 from coldframe.web import problems
 from coldframe.web.frontend import Frontend
 from coldframe.web.gate import LoopbackGate
-from coldframe.web.routes import ROUTERS, files
+from coldframe.web.routes import ROUTERS
 
 
 class _Api(FastAPI):
@@ -32,7 +32,7 @@ def create_api() -> FastAPI:
         generate_unique_id_function=lambda route: to_camel(route.name),
     )
     problems.install(api)
-    for router in [*ROUTERS, files.router]:
+    for router in ROUTERS:
         api.include_router(router)
     return api
 
