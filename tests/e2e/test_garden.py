@@ -95,3 +95,20 @@ def test_a_bed_is_added_turned_planted_and_moved_by_hand_and_a_refusal_is_put_in
     screen.page.keyboard.press("Delete")
     eventually(lambda: not of_kind(garden, "planting"))
     assert len(of_kind(garden, "bed")) == 1
+
+
+def test_a_bed_is_moved_and_planted_by_keyboard(site, open_space):
+    garden = new_garden(site)
+    garden.create(BED)
+    screen = open_space(garden)
+    screen.things.press("Enter")
+    screen.things.press("ArrowRight")
+    eventually(lambda: garden.entities()["salad"]["x"] > BED["x"])
+
+    screen.button("Plant").press("Enter")
+    screen.page.get_by_label("Search plants").fill("zucchini")
+    screen.dialog.get_by_role("button", name="Courgette").press("Enter")
+    screen.button("Plant one Courgette").press("Enter")
+    eventually(lambda: of_kind(garden, "planting"))
+    screen.button("Remove one Courgette").press("Enter")
+    eventually(lambda: not of_kind(garden, "planting"))

@@ -42,6 +42,13 @@ function region({ region = "all" }: Json): string {
   return region === "all" ? "a bed" : `the ${QUARTERS.get(region) ?? region} of a bed`;
 }
 
+/** The catalogue's ids are names. Those of people's own plants are random, and say nothing. */
+function withPlant({ plantId }: Json): string {
+  return typeof plantId === "string" && /^[a-z-]+$/.test(plantId)
+    ? ` with ${plantId.replaceAll("-", " ")}`
+    : "";
+}
+
 type Words = [base: string, running: string, done: string, object: (args: Json) => string];
 
 const WORDS = new Map<string, Words>([
@@ -61,7 +68,7 @@ const WORDS = new Map<string, Words>([
     ["rename", "Renaming", "Renamed", ({ name }) => `part of the garden to ${quoted(name, "a new name")}`],
   ],
   ["delete_object", ["remove", "Removing", "Removed", () => "part of the garden"]],
-  ["fill_region", ["plant", "Planting", "Planted", region]],
+  ["fill_region", ["plant", "Planting", "Planted", (args) => region(args) + withPlant(args)]],
   ["clear_object", ["clear", "Clearing", "Cleared", region]],
   ["place_planting", ["place", "Placing", "Placed", () => "a plant"]],
   [

@@ -81,7 +81,7 @@ function Surface() {
 
   const onKeyDown = (event: KeyboardEvent) => {
     const actions: Partial<Record<string, () => void>> = {
-      escape: () => (inHand ? setInHandId(undefined) : commands.select([])),
+      escape: () => (inHand ? stopPlanting() : commands.select([])),
       "1": () => camera.fit(),
       "=": () => camera.zoomBy(1.25),
       "-": () => camera.zoomBy(0.8),
@@ -91,6 +91,10 @@ function Surface() {
   };
 
   // What had the focus is about to go, and the keys work only while it is in the garden.
+  const stopPlanting = () => {
+    setInHandId(undefined);
+    surface.current?.focus();
+  };
   const removeSelection = () => {
     commands.removeSelection();
     surface.current?.focus();
@@ -108,7 +112,7 @@ function Surface() {
     >
       {canEdit && <Toolbar onAdd={commands.add} planting={!!inHand} onPlant={() => setPicking(true)} />}
       <ZoomBar camera={camera} />
-      {inHand && <PlantingBar plant={inHand} onDone={() => setInHandId(undefined)} />}
+      {inHand && <PlantingBar plant={inHand} onDone={stopPlanting} />}
       <ReactFlow
         nodes={nodes}
         nodeTypes={NODE_TYPES}

@@ -1,3 +1,4 @@
+import { useViewportStore } from "@xyflow/react";
 import { Circle, Minus, Plus, Square, Trash2 } from "lucide-react";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
@@ -22,12 +23,17 @@ export function Inspector({ onDelete, ...props }: Props & { onDelete: () => void
   const entities = useEntities();
   const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
   const [first] = selection;
+  const home = first && isPlanting(first) ? entities.get(first.objectId) : first;
+  // The card keeps to the side that is away from what it describes.
+  const side = useViewportStore(({ width, transform: [left, , zoom] }) =>
+    home && isObject(home) && left + home.x * zoom > width * 0.55 ? "left" : "right",
+  );
   if (!first) return null;
   const object = selection.length === 1 && isObject(first) ? first : undefined;
   const plant = selection.length === 1 && isPlanting(first) ? props.plants.get(first.plantId) : undefined;
 
   return (
-    <div className="garden-card inspector" role="group" aria-label="Selection">
+    <div className="garden-card inspector" data-side={side} role="group" aria-label="Selection">
       <div className="row">
         {plant && <PlantIcon plant={plant} />}
         <h2 className="grow truncate">
@@ -111,7 +117,7 @@ function Contents({ object, plants, commands, inHand }: Props & { object: Garden
                 onClick={() => commands.remove(plantings.slice(-1))}
               />
             )}
-            <span className="muted">{plantings.length.toLocaleString("en")}</span>
+            <span className="tally">{plantings.length.toLocaleString("en")}</span>
             {canEdit && (
               <IconButton
                 icon={Plus}

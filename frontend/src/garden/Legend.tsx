@@ -23,21 +23,21 @@ export const Legend = memo(function Legend({ plan, plants }: { plan: Plan; plant
   return (
     <details className="garden-card legend" open={roomy}>
       <summary className="row">
-        <span className="grow">{count(plantings.length, "plant")}</span>
+        {count(plantings.length, "plant")}
+        <span className="hint grow">Catalogue spacings are model-written typical values.</span>
         <ChevronDown />
       </summary>
-      <ul className="plain-list plant-counts" aria-label="Legend">
+      <ul className="plain-list plant-counts" aria-label="Legend" tabIndex={0}>
         {byPlant(plantings).map(([id, { length }]) => (
           <li key={id} className="row">
             <PlantIcon plant={plants.get(id)} />
-            <span className="grow truncate">
+            <span className="truncate">
               {plants.get(id).name} <span className="muted">{formatLength(plants.spread(id), units)}</span>
             </span>
-            {length.toLocaleString("en")}
+            <b>{length.toLocaleString("en")}</b>
           </li>
         ))}
       </ul>
-      <p className="hint">Catalogue spacings are model-written typical values.</p>
     </details>
   );
 });

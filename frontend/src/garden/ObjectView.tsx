@@ -1,6 +1,7 @@
 import { useViewportStore, type Node, type NodeProps } from "@xyflow/react";
 import { memo, type CSSProperties } from "react";
-import { useIsHighlighted } from "../spaces/context";
+import { useStore } from "zustand";
+import { useSpace } from "../spaces/context";
 import { mention } from "../spaces/labels";
 import { capitalised } from "../ui/words";
 import { boundsOf, type GardenObject } from "./plan";
@@ -27,13 +28,19 @@ export function nodeFor(object: GardenObject, selected: boolean, draggable: bool
 export const ObjectView = memo(function ObjectView({ id, data: { object } }: NodeProps<ObjectNode>) {
   const { kind, shape, width, height, rotation = 0 } = object;
   const zoom = useViewportStore((state) => state.transform[2]);
+  const { attention, replica } = useSpace();
+  // A change to a planting lights up its bed: rings round hundreds of plants would hide them.
+  const highlighted = useStore(attention, (state) => {
+    const { entities } = replica.store.getState();
+    return [...state.highlighted].some((each) => each === id || entities.get(each)?.objectId === id);
+  });
   const box = boundsOf(object);
   return (
     <svg
       className="garden-object"
       style={{ "--zoom": zoom } as CSSProperties}
       data-kind={kind}
-      data-highlighted={useIsHighlighted(id) || undefined}
+      data-highlighted={highlighted || undefined}
     >
       <g transform={`translate(${box.width / 2} ${box.height / 2}) rotate(${rotation})`}>
         {shape === "ellipse" ? (

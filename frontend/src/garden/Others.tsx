@@ -17,7 +17,7 @@ export function Others() {
   );
   if (others.length === 0) return null;
   return (
-    <details className="garden-card legend">
+    <details className="garden-card others">
       <summary className="row">
         <span className="grow">{count(others.length, "other thing")}</span>
         <ChevronDown />

@@ -3,15 +3,16 @@ import type { Plan, Planting } from "./plan";
 import type { Plant, Plants } from "./plants";
 
 // A glyph is a copy of a small bitmap, since thousands of paths a frame would crawl. Sizes are in device pixels.
-const DOT_BELOW = 7;
+const SPECK_BELOW = 4;
+const DOT_BELOW = 10;
 const SPRITE = 96;
 
 export interface Scene {
   plan: Plan;
   plants: Plants;
   transform: readonly [x: number, y: number, zoom: number];
-  /** Plantings to ring, each with its colour. */
-  rings: [ids: ReadonlySet<string>, color: string][];
+  /** Plantings to ring, in the colour that the canvas has from its style sheet. */
+  selected: ReadonlySet<string>;
 }
 
 function trace(pen: CanvasRenderingContext2D, plant: Plant, x: number, y: number, size: number) {
@@ -35,10 +36,16 @@ function trace(pen: CanvasRenderingContext2D, plant: Plant, x: number, y: number
   pen.restore();
 }
 
-/** How to draw one plant at this scale: as a dot, from a bitmap, or in full. */
+function dot(pen: CanvasRenderingContext2D, plant: Plant, x: number, y: number, size: number) {
+  pen.fillStyle = colorOf(plant);
+  pen.arc(x, y, size * 0.42, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/** How to draw one plant at this scale: as a speck, from a bitmap, or in full. */
 function brushFor(pen: CanvasRenderingContext2D, plant: Plant, size: number): (x: number, y: number) => void {
   if (size > SPRITE) return (x, y) => trace(pen, plant, x, y, size);
-  if (size < DOT_BELOW) {
+  if (size < SPECK_BELOW) {
     const [color, side] = [colorOf(plant), Math.max(1, size * 0.75)];
     return (x, y) => {
       pen.fillStyle = color;
@@ -48,12 +55,12 @@ function brushFor(pen: CanvasRenderingContext2D, plant: Plant, size: number): (x
   const side = Math.ceil(size);
   const sprite = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const spritePen = sprite.getContext("2d");
-  if (spritePen) trace(spritePen, plant, side / 2, side / 2, size);
+  if (spritePen) (size < DOT_BELOW ? dot : trace)(spritePen, plant, side / 2, side / 2, size);
   return (x, y) => pen.drawImage(sprite, Math.round(x - side / 2), Math.round(y - side / 2));
 }
 
 /** Draws the plantings that are in view, each as wide as its plant's spacing. */
-export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, rings }: Scene) {
+export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, selected }: Scene) {
   const { width, height } = pen.canvas;
   const [left, top, scale] = transform.map((value) => value * devicePixelRatio) as [number, number, number];
   const brushes = new Map<string, { radius: number; draw: (x: number, y: number) => void }>();
@@ -67,9 +74,7 @@ export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, 
     }
     return brush;
   };
-  const marks = rings
-    .filter(([ids]) => ids.size > 0)
-    .map(([ids, color]) => ({ ids, color, path: new Path2D() }));
+  const rings = new Path2D();
 
   pen.clearRect(0, 0, width, height);
   for (const object of plan.objects) {
@@ -81,14 +86,12 @@ export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, 
       const { radius, draw } = brushOf(planting);
       if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
       draw(x, y);
-      const ring = marks.find(({ ids }) => ids.has(planting.id))?.path;
-      ring?.moveTo(x + radius, y);
-      ring?.arc(x, y, radius, 0, 2 * Math.PI);
+      if (!selected.has(planting.id)) continue;
+      rings.moveTo(x + radius, y);
+      rings.arc(x, y, radius, 0, 2 * Math.PI);
     }
   }
   pen.lineWidth = 2 * devicePixelRatio;
-  for (const { color, path } of marks) {
-    pen.strokeStyle = color;
-    pen.stroke(path);
-  }
+  pen.strokeStyle = getComputedStyle(pen.canvas).color;
+  pen.stroke(rings);
 }

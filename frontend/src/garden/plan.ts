@@ -1,5 +1,5 @@
 import type { Rect, XYPosition } from "@xyflow/react";
-import { Circle, Footprints, Rows3, TreeDeciduous, Warehouse } from "lucide-react";
+import { Cylinder, Footprints, Rows3, TreeDeciduous, Warehouse } from "lucide-react";
 import type { Entity, Space } from "../api/types";
 import type { Entities } from "../spaces/edits";
 import type { Units } from "./units";
@@ -7,7 +7,7 @@ import type { Units } from "./units";
 /** How each kind of object starts out, in centimetres. */
 export const OBJECT_KINDS = {
   bed: { icon: Rows3, width: 240, height: 120, shape: "rectangle" },
-  container: { icon: Circle, width: 50, height: 50, shape: "ellipse" },
+  container: { icon: Cylinder, width: 50, height: 50, shape: "ellipse" },
   path: { icon: Footprints, width: 300, height: 60, shape: "rectangle" },
   tree: { icon: TreeDeciduous, width: 200, height: 200, shape: "ellipse" },
   structure: { icon: Warehouse, width: 240, height: 180, shape: "rectangle" },

@@ -60,7 +60,8 @@ export function factsOf({ spacingCm, sun, daysToHarvest }: Plant, units: Units):
   const facts = [
     `${formatLength(spacingCm, units)} apart`,
     sun && (SUN[sun] ?? sun),
-    daysToHarvest && `${daysToHarvest} days`,
+    daysToHarvest &&
+      (daysToHarvest < 730 ? `${daysToHarvest} days` : `${Math.round(daysToHarvest / 365)} years`),
   ];
   return facts.filter(Boolean).join(" · ");
 }

@@ -32,13 +32,14 @@ export function useCamera() {
 
     const fit = (motion = glide()) => {
       const { width, height } = viewportStore.getState();
-      // Room for the dimensions, and for the bars where the screen is tall enough to show them.
-      const [left, right, above, below] = height < 320 ? [44, 16, 40, 12] : [52, 28, 64, 76];
+      // Room for the dimensions, and for the bars and the open legend where the screen has them.
+      const [left, right] = width < 440 ? [40, 14] : [52, 28];
+      const [above, below] = height < 320 ? [68, 16] : [width < 680 ? 84 : 144, 76];
       const [across, down] = [width - left - right, height - above - below];
       const zoom = Math.min(across / widthCm, down / heightCm, ZOOM.max);
       if (zoom <= 0) return;
       movedAt.current = undefined;
-      const [x, y] = [left + (across - widthCm * zoom) / 2, above + (down - heightCm * zoom) / 2];
+      const [x, y] = [left + (across - widthCm * zoom) / 2, above + (down - heightCm * zoom) / 4];
       void flow.setViewport({ x, y, zoom }, { ...motion, interpolate: "linear" });
     };
 

@@ -3,6 +3,7 @@ import { FilePlus, History, Target, Upload } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { hasStatus } from "../api/client";
 import { Field } from "../ui/Field";
 import { pickFiles } from "../ui/files";
 import { IconButton } from "../ui/IconButton";
@@ -19,7 +20,9 @@ function askForFile() {
     <Field label="Path" name="path" placeholder="garden/soil.md" hint="A slash makes a folder." required />,
     async ({ path = "" }) => {
       const file = /\.\w+$/.test(path) ? path : `${path}.md`;
-      await saveFile(file, "", "");
+      await saveFile(file, "", "").catch((error: unknown) => {
+        throw hasStatus(error, 409) ? new Error(`There is already a file named ${file}.`) : error;
+      });
       navigate(memoryPath({ file }));
     },
   );

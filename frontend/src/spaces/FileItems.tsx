@@ -12,7 +12,6 @@ const FORMAT_WORDS: Partial<Record<string, string>> = {
   canvas: "JSON Canvas",
   csv: "planting list",
   plants: "plant catalogue",
-  svg: "drawing",
 };
 
 const formatWords = (name: string) => FORMAT_WORDS[name] ?? name;
