@@ -184,3 +184,17 @@ def test_the_command_names_a_toolbox_file_that_is_not_there(tmp_path):
     done = subprocess.run([*command, "--port", "0", "--no-browser"], capture_output=True, text=True)
 
     assert (done.returncode, done.stderr) == (1, "coldframe: There is no toolbox file absent.py.\n")
+
+
+def test_a_null_that_is_not_the_default_is_kept(serve):
+    class Loan(Entity):
+        borrower: str | None
+        days: int | None = 14
+        fine: int = 0
+
+    board = serve(toolboxes=[Toolbox("loans", entities=[Loan])]).person("ann").new_space()
+    board.create({"kind": "loan", "id": "a", "borrower": None, "days": None})
+
+    board.update("a", fine=2)
+
+    assert board.entities()["a"] == {"id": "a", "kind": "loan", "version": 2, "borrower": None, "days": None, "fine": 2}

@@ -79,8 +79,8 @@ def test_a_bed_is_added_turned_planted_and_moved_by_hand_and_a_refusal_is_put_in
     south = {"x": box["width"] / 2, "y": box["height"] * 0.875}
     screen.things.click(position=south)
     (planting,) = eventually(lambda: of_kind(garden, "planting"))
-    assert abs(planting["x"] - 90) < 3
-    assert abs(planting["y"]) < 3
+    assert abs(planting["x"]) < 3
+    assert abs(planting["y"] - 90) < 3
     screen.button("Done").click()
 
     screen.page.get_by_label("Width (m)").fill("1")

@@ -35,7 +35,7 @@ def test_a_bad_op_refuses_its_whole_edit(board):
         ({"op": "delete", "id": "n"}, 422, "version"),
         (update(id="nowhere"), 404, "'nowhere'"),
         (update(kind="task"), 422, "kind cannot be set"),
-        (update(text=None), 422, "text: Field required"),
+        (update(text=None), 422, "text: Input should be a valid string"),
         (update(txet="typo"), 422, "txet"),
         (update(x="NaN"), 422, "x: "),
         (update(x=10**400), 422, "x: "),

@@ -24,12 +24,11 @@ test("a length reads as a gardener would say it", () => {
   ]);
 });
 
-test("a quarter turn clockwise points a bed's own east to the south", () => {
+test("in a turned bed, positions still follow the compass, and rows follow the bed", () => {
   const turned = { ...bed, rotation: 90 };
-  const { x, y } = within(turned, { x: 500, y: 380 });
-  expect(x).toBeCloseTo(80);
-  expect(y).toBeCloseTo(0);
+  expect(within(turned, { x: 500, y: 380 })).toEqual({ x: 0, y: 80 });
   expect(boundsOf(turned).height).toBeCloseTo(200);
+  expect(firstRoom(turned, [], 50, () => 50)?.y).toBeCloseTo(-75);
 });
 
 test("planting one at a time fills a bed at the plant's spacing, and then finds no room", () => {

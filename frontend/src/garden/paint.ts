@@ -78,11 +78,9 @@ export function paint(pen: CanvasRenderingContext2D, { plan, plants, transform, 
 
   pen.clearRect(0, 0, width, height);
   for (const object of plan.objects) {
-    const angle = ((object.rotation ?? 0) * Math.PI) / 180;
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     for (const planting of plan.plantings.get(object.id) ?? []) {
-      const x = left + (object.x + planting.x * cos - planting.y * sin) * scale;
-      const y = top + (object.y + planting.x * sin + planting.y * cos) * scale;
+      const x = left + (object.x + planting.x) * scale;
+      const y = top + (object.y + planting.y) * scale;
       const { radius, draw } = brushOf(planting);
       if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
       draw(x, y);

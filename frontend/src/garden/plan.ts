@@ -27,7 +27,7 @@ export interface GardenObject extends Entity {
   rotation?: number;
 }
 
-/** Its position is from its object's centre, and turns with the object. */
+/** Its position is east and south of its object's centre. The server turns it when the object turns. */
 export interface Planting extends Entity {
   objectId: string;
   plantId: string;
@@ -90,7 +90,7 @@ export function turned({ x, y }: XYPosition, degrees = 0): XYPosition {
 
 /** A point of the garden, as a planting in this object would store it. */
 export function within(object: GardenObject, { x, y }: XYPosition): XYPosition {
-  return turned({ x: x - object.x, y: y - object.y }, -(object.rotation ?? 0));
+  return { x: x - object.x, y: y - object.y };
 }
 
 /** The upright box around an object. */

@@ -1,5 +1,5 @@
 import type { XYPosition } from "@xyflow/react";
-import type { GardenObject, Planting } from "./plan";
+import { turned, type GardenObject, type Planting } from "./plan";
 
 type Spread = (plantId: string) => number;
 
@@ -17,7 +17,7 @@ export function plantingAt(
 
 /** The first place, in reading order, with room for a plant: how one is planted without a pointer. */
 export function firstRoom(
-  { width, height, shape }: GardenObject,
+  { width, height, shape, rotation = 0 }: GardenObject,
   plantings: Planting[],
   spacing: number,
   spread: Spread,
@@ -25,12 +25,14 @@ export function firstRoom(
   // An object narrower than the plant still takes one, down its middle.
   const [across, down] = [Math.max(0, width - spacing) / 2, Math.max(0, height - spacing) / 2];
   const reach = (planting: Planting) => (spacing + spread(planting.plantId)) / 2;
+  // The rows run along the object, so the search is made as if it were not rotated.
+  const growing = plantings.map((planting) => ({ ...planting, ...turned(planting, -rotation) }));
   for (let y = -down; y <= down; y += spacing / 2) {
     const half = shape === "ellipse" && down > 0 ? across * Math.sqrt(1 - (y / down) ** 2) : across;
-    const near = plantings.filter((planting) => Math.abs(planting.y - y) < reach(planting));
+    const near = growing.filter((planting) => Math.abs(planting.y - y) < reach(planting));
     for (let x = -half; x <= half; x += spacing / 2) {
       if (near.every((planting) => Math.hypot(planting.x - x, planting.y - y) >= reach(planting)))
-        return { x, y };
+        return turned({ x, y }, rotation);
     }
   }
   return undefined;

@@ -57,7 +57,7 @@ def crowded(garden):
     ]
 
 
-def east_and_south(planting, rotation):
-    """Of its object's centre."""
-    turned = complex(planting["x"], planting["y"]) * 1j ** (rotation / 90)
+def along_and_across(planting, rotation):
+    """Its place in its object, were that not rotated."""
+    turned = complex(planting["x"], planting["y"]) / 1j ** (rotation / 90)
     return turned.real, turned.imag

@@ -8,17 +8,14 @@ import pytest
 from coldframe import Toolbox, ToolContext
 from coldframe.testing import Call
 from coldframe.toolboxes.garden.planting_tools import fill_region
-from tests.toolboxes.garden.plans import bed, counts, crowded, east_and_south, growing, latest, plant, planting
+from tests.toolboxes.garden.plans import along_and_across, bed, counts, crowded, growing, latest, plant, planting
 
 SIGNS = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
 SIGNS |= {"ne": (1, -1), "nw": (-1, -1), "se": (1, 1), "sw": (-1, 1), "all": (0, 0)}
 
 
-def lies_in(region, planting, rotation):
-    return all(
-        not sign or sign * offset > 0
-        for sign, offset in zip(SIGNS[region], east_and_south(planting, rotation), strict=True)
-    )
+def lies_in(region, planting):
+    return all(not sign or sign * planting[axis] > 0 for sign, axis in zip(SIGNS[region], "xy", strict=True))
 
 
 def test_a_bed_is_packed_at_the_plants_spacing_in_one_change_set(garden, fill):
@@ -44,16 +41,15 @@ def test_north_is_the_gardens_north_in_a_rotated_bed(garden, fill):
 
     fill("tomato", "north")
 
-    # A quarter turn clockwise points the bed's own negative x north.
-    assert {(p["x"], p["y"]) for p in growing(garden)} == {(x, y) for x in (-75, -25) for y in (-25, 25)}
+    assert {(p["x"], p["y"]) for p in growing(garden)} == {(x, y) for x in (-25, 25) for y in (-75, -25)}
 
 
-def test_a_rectangle_is_in_the_beds_own_frame_and_is_cut_at_the_outline(garden, fill):
+def test_a_rectangle_follows_the_compass_and_is_cut_at_the_outline(garden, fill):
     garden.create(bed(width=200, height=100, rotation=90))
 
     fill("tomato", {"minX": 0, "maxX": 900, "minY": -900, "maxY": 0})
 
-    assert {(p["x"], p["y"]) for p in growing(garden)} == {(25, -25), (75, -25)}
+    assert {(p["x"], p["y"]) for p in growing(garden)} == {(25, -25), (25, -75)}
 
 
 def test_a_region_narrower_than_the_plant_gets_one_row(garden, fill):
@@ -100,10 +96,11 @@ def test_random_fills_stay_inside_keep_their_distance_and_follow_the_compass(gar
     entities = garden.entities()
     for p in growing(garden):
         plot, spacing = entities[p["objectId"]], entities[p["plantId"]]["spacingCm"]
-        across = (abs(p["x"]) - 0.01) / (plot["width"] - spacing) * 2
-        down = (abs(p["y"]) - 0.01) / (plot["height"] - spacing) * 2
+        x, y = along_and_across(p, plot["rotation"])
+        across = (abs(x) - 0.01) / (plot["width"] - spacing) * 2
+        down = (abs(y) - 0.01) / (plot["height"] - spacing) * 2
         assert (math.hypot(max(across, 0), max(down, 0)) if plot["shape"] == "ellipse" else max(across, down)) <= 1
-        assert lies_in(asked[plot["id"], p["plantId"]], p, plot["rotation"])
+        assert lies_in(asked[plot["id"], p["plantId"]], p)
 
 
 def test_a_pot_as_wide_as_the_plant_holds_one(garden, fill):

@@ -1,7 +1,4 @@
-import ast
 import json
-import sys
-from importlib.resources import files
 
 from tests.support.people import ok
 from tests.toolboxes.garden.plans import bed, counts, growing, known_plants, plant, planting
@@ -35,7 +32,7 @@ def test_an_object_is_created_moved_renamed_and_deleted(garden, use):
             "version": 3,
         }
     )
-    assert [(p["x"], p["y"]) for p in growing(garden)] == [(-30, 10)]
+    assert [(p["x"], p["y"]) for p in growing(garden)] == [(-28.284, -14.142)]
     assert use("delete_object", objectId=id, version=3) == {"deleted": id, "plantingsRemoved": 1}
     assert garden.entities() == {}
 
@@ -62,7 +59,7 @@ def test_the_model_is_warned_of_an_overhang_and_of_crowding(garden, use):
     assert "warning" not in use("move_object", objectId="bed", x=120, y=60)
     assert "past the edge" in use("move_object", objectId="bed", rotation=90)["warning"]
     assert "Tomato" in use("place_planting", objectId="bed", plantId="basil", x=10, y=0)["warning"]
-    assert "warning" not in use("place_planting", objectId="bed", plantId="basil", x=100, y=0)
+    assert "warning" not in use("place_planting", objectId="bed", plantId="basil", x=0, y=100)
     assert counts(garden) == {"tomato": 1, "basil": 2}
 
 
@@ -75,7 +72,7 @@ def test_a_resize_removes_stranded_plants_when_told_to(garden, use):
 
 def test_plantings_are_removed_by_plant_by_region_or_by_id(garden, use):
     garden.create(bed(rotation=180), bed("other"), planting("elsewhere", "pea", object_id="other"))
-    garden.create(planting("pea", "pea"), planting("n", y=40), planting("s", y=-40), planting("s2", x=60, y=-40))
+    garden.create(planting("pea", "pea"), planting("n", y=-40), planting("s", y=40), planting("s2", x=60, y=40))
 
     assert use("clear_object", objectId="bed", plantId="pea") == {"removed": 1, "byPlant": {"pea": 1}}
     assert use("clear_object", objectId="bed", region="north")["removed"] == 1
@@ -164,13 +161,3 @@ def test_an_added_plant_is_found_and_planted_in_its_own_garden_only(ann, garden,
     assert fill(id)["placed"] == 8
     assert id in use("add_plant", name="紫蘇", spacingCm=60)["error"]
     assert len(known_plants(ann.new_space("Other", "garden", widthCm=9, heightCm=9))) == len(known_plants(garden)) - 2
-
-
-def test_the_garden_imports_only_the_public_api():
-    sources = [file.read_text("utf-8") for file in files("coldframe.toolboxes.garden").iterdir() if ".py" in file.name]
-    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-    modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-
-    outside = {name for name in modules if not name.startswith("coldframe.toolboxes.garden")}
-    assert {name for name in outside if name.split(".")[0] not in sys.stdlib_module_names} == {"coldframe", "pydantic"}

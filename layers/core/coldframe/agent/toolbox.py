@@ -10,6 +10,7 @@ from coldframe.agent.tools import Context, Tool
 from coldframe.data import Input
 from coldframe.errors import Invalid
 from coldframe.spaces import Entity, Kinds, Rule, SpaceKind
+from coldframe.spaces.draft import Adjustment
 from coldframe.spaces.files import Exporter, Importer
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,6 +40,7 @@ class Toolbox:
         self.space_settings = space_settings
         self.tools: list[Tool] = []
         self.rules: list[Rule] = []
+        self.adjustments: list[Adjustment] = []
         self.exporters: dict[str, Exporter] = {}
         self.importers: dict[str, Importer] = {}
 
@@ -63,6 +65,11 @@ class Toolbox:
         """Check every change to a space, whether a tool, a person or an undo makes it."""
         self.rules.append(rule)
         return rule
+
+    def adjustment(self, adjustment: Adjustment) -> Adjustment:
+        """Add what follows from a tool's or a person's changes, before the rules look. An undo gets none."""
+        self.adjustments.append(adjustment)
+        return adjustment
 
     def exporter(self, name: str, *, media_type: str, suffix: str) -> Callable[[F], F]:
         """Offer a function from a `Draft` to text or bytes as a file format. The first is the default."""
@@ -94,11 +101,12 @@ class Toolset:
                 if self.tools.setdefault(tool.name, tool) is not tool:
                     raise Invalid(f"The toolbox {toolbox.name} has a tool {tool.name}, and so has another.")
         self.space_kind = SpaceKind(
-            Kinds(entity for toolbox in toolboxes for entity in toolbox.entities),
-            [rule for toolbox in toolboxes for rule in toolbox.rules],
-            next((toolbox.space_settings for toolbox in toolboxes if toolbox.space_settings), Input),
-            {name: exporter for toolbox in toolboxes for name, exporter in toolbox.exporters.items()},
-            {name: importer for toolbox in toolboxes for name, importer in toolbox.importers.items()},
+            kinds=Kinds(entity for toolbox in toolboxes for entity in toolbox.entities),
+            adjustments=[adjustment for toolbox in toolboxes for adjustment in toolbox.adjustments],
+            rules=[rule for toolbox in toolboxes for rule in toolbox.rules],
+            settings=next((toolbox.space_settings for toolbox in toolboxes if toolbox.space_settings), Input),
+            exporters={name: exporter for toolbox in toolboxes for name, exporter in toolbox.exporters.items()},
+            importers={name: importer for toolbox in toolboxes for name, importer in toolbox.importers.items()},
         )
 
     @classmethod

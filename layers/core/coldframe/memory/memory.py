@@ -61,7 +61,8 @@ class Memory:
             if content is None:
                 snapshot.read(path)
             if version not in (None, snapshot.version(path)) and content != snapshot.get(path):
-                raise Conflict(f"{text.label(path)!r} has changed since that version. Read it again first.")
+                cause = "has changed since that version" if version else "exists already"
+                raise Conflict(f"{text.label(path)!r} {cause}. Read it first.")
             return {path: content}
 
         return self.commit(edit, message)

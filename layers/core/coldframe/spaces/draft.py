@@ -34,6 +34,8 @@ class Violation:
 Rule = Callable[["Draft"], Iterable[Violation]]
 """Looks at a draft's `changes`, and blames only entities that are among them."""
 
+Adjustment = Callable[["Draft"], None]
+
 
 class Draft:
     """A space as one tool call or edit sees it: its own changes over the state at which it began."""
@@ -99,14 +101,18 @@ class Draft:
         return created
 
     def update(self, entity_id: str, fields: Mapping[str, Any], *, version: int | None = None) -> Entity:
-        """Set some fields; None clears one. Raises `Conflict` if the entity is no longer at `version`."""
+        """Set some fields; None gives one its default. Raises `Conflict` if the entity is no longer at `version`."""
         require(self._role, "editor")
         current = self._existing(entity_id, version)
-        changed = current | {to_camel(key) if "_" in key else key: value for key, value in fields.items()}
+        given = {to_camel(key) if "_" in key else key: value for key, value in fields.items()}
+        changed = current | given
         for fixed in ("id", "kind", "version"):
             if changed[fixed] != current[fixed]:
                 raise Invalid(f"An entity's {fixed} cannot be set.")
-        entity = self.kinds.parse({key: value for key, value in changed.items() if value is not None})
+        model = self.kinds.model_of(current["kind"])
+        defaulted = {field.alias for field in model.model_fields.values() if not field.is_required()}
+        cleared = {key for key, value in given.items() if value is None and key in defaulted}
+        entity = self.kinds.parse({key: value for key, value in changed.items() if key not in cleared})
         self.stage(entity_id, entity.to_dict())
         entity.version = self._existing(entity_id)["version"]
         return entity

@@ -26,6 +26,12 @@ class Entity(Input):
     def kind_name(cls) -> str:
         return str(cls.model_fields["kind"].default) or to_snake(cls.__name__)
 
+    def to_dict(self) -> Json:
+        """A null is left out only where its absence reads back as null."""
+        fields = type(self).model_fields
+        absent = {name for name, value in self if value is None and name in fields and fields[name].default is None}
+        return self.model_dump(mode="json", exclude=absent)
+
     def model_post_init(self, context: Any, /) -> None:
         if not self.kind:
             self.kind = self.kind_name()

@@ -16,7 +16,7 @@ from coldframe.ids import new_id_in, space_of
 from coldframe.spaces.change_sets import MISSING, ChangeSet, ChangeSets
 from coldframe.spaces.commits import CallKey, Commit, Origin, Source
 from coldframe.spaces.directory import Directory, Role, Space, require
-from coldframe.spaces.draft import Draft, Rule
+from coldframe.spaces.draft import Adjustment, Draft, Rule
 from coldframe.spaces.entities import Kinds
 from coldframe.spaces.files import Exporter, Importer
 from coldframe.spaces.ledger import Ledger
@@ -31,6 +31,7 @@ _WARM_SPACES = 64
 @dataclass(frozen=True, slots=True)
 class SpaceKind:
     kinds: Kinds
+    adjustments: Sequence[Adjustment] = ()
     rules: Sequence[Rule] = ()
     settings: type[Input] = Input
     exporters: Mapping[str, Exporter] = field(default_factory=dict)
@@ -82,6 +83,8 @@ class OpenSpace:
                 raise Conflict("This turn has been undone, so it can change nothing more.")
             draft = self.draft(state)
             commit = build(draft) or Commit()
+            for adjust in () if draft.undoing else self.kind.adjustments:
+                adjust(draft)
             commit.origin, commit.key, commit.changes = origin, call.key if call else None, draft.changes
             commit.effects = draft.effects or None
             require(self.role, "editor" if commit.changes else "viewer")

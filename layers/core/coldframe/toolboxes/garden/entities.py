@@ -1,7 +1,7 @@
 """What a garden holds. Every length is in centimetres.
 
-There are two frames. The garden's starts at its north-west corner; x grows east and y south. An object's own
-starts at its centre and turns with it, so its plants need no change when it moves or turns.
+x always grows east and y south: an object's from the garden's north-west corner, and a planting's from its
+object's centre, however that is rotated.
 """
 
 from collections import defaultdict
@@ -39,7 +39,7 @@ class GardenSettings(Input):
 
 
 class GardenObject(Entity):
-    """`x` and `y` are its centre, in the garden's frame. `rotation` is clockwise as seen on the plan."""
+    """`x` and `y` are its centre. `rotation` is clockwise as seen on the plan."""
 
     name: Name
     x: Position
@@ -90,7 +90,7 @@ class Plant(Entity):
 
 
 class Planting(Entity):
-    """One plant in the ground. `x` and `y` are in its object's own frame."""
+    """One plant in the ground. `x` and `y` are east and south of its object's centre."""
 
     object_id: Annotated[Id, Ref("bed", "container")]
     # Not a Ref, since the catalogue's plants are not entities. A rule keeps it from dangling.

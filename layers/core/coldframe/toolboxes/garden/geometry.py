@@ -1,4 +1,7 @@
-"""Outlines, and the parts of them that a region names. All in an object's own frame."""
+"""Outlines, and the parts of them that a region names.
+
+Points are east and south of an object's centre. Only `outline` is of the object as if it were not rotated.
+"""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +17,8 @@ Polygon = list[Point]
 """Always convex. It may be as flat as a line or a point: a bed one plant wide still holds a row."""
 
 EPSILON = 1e-6
+_ROUNDING_CM = 0.02
+"""A stem on the very edge must stay inside when its bed is turned, and its position rounded."""
 _ELLIPSE_CORNERS = 64
 _COMPASS = {"n": (0, -1), "s": (0, 1), "e": (1, 0), "w": (-1, 0)}
 _HALVES = ("north", "south", "east", "west")
@@ -21,7 +26,7 @@ _LONG_QUARTERS = {"northeast": "ne", "northwest": "nw", "southeast": "se", "sout
 
 
 class Rectangle(Input):
-    """In cm from the object's centre, in the object's own frame."""
+    """In cm east and south of the object's centre."""
 
     min_x: Position
     min_y: Position
@@ -61,8 +66,11 @@ class Border(NamedTuple):
         """How far inside a point is; negative if it is outside."""
         return point[0] * self.towards_x + point[1] * self.towards_y - self.offset
 
+    def turned(self, degrees: float) -> "Border":
+        return Border(*turned((self.towards_x, self.towards_y), degrees), self.offset, self.halfway)
 
-def borders(region: Region, thing: GardenObject) -> list[Border]:
+
+def borders(region: Region) -> list[Border]:
     if isinstance(region, Rectangle):
         across, down = (region.max_x - region.min_x) / 2, (region.max_y - region.min_y) / 2
         return [
@@ -72,8 +80,7 @@ def borders(region: Region, thing: GardenObject) -> list[Border]:
             Border(0, -1, -region.max_y, down),
         ]
     letters = "" if region == "all" else region[0] if region in _HALVES else region
-    # Seen from an object that is turned clockwise, the compass is turned the other way.
-    return [Border(*turned(_COMPASS[letter], -(thing.rotation or 0)), 0) for letter in letters]
+    return [Border(*_COMPASS[letter], 0) for letter in letters]
 
 
 def turned(point: Point, degrees: float) -> Point:
@@ -82,9 +89,14 @@ def turned(point: Point, degrees: float) -> Point:
     return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
 
 
+def as_stored(point: Point) -> Point:
+    return round(point[0], 3), round(point[1], 3)
+
+
 def holds(thing: GardenObject, x: float, y: float) -> bool:
-    across, down = 2 * abs(x) / thing.width, 2 * abs(y) / thing.height
-    return (math.hypot(across, down) if thing.shape == "ellipse" else max(across, down)) <= 1 + EPSILON
+    x, y = turned((x, y), -thing.rotation) if thing.rotation else (x, y)
+    across, down = abs(x) / (thing.width / 2 + _ROUNDING_CM), abs(y) / (thing.height / 2 + _ROUNDING_CM)
+    return (math.hypot(across, down) if thing.shape == "ellipse" else max(across, down)) <= 1
 
 
 def outline(thing: GardenObject, inset: float = 0) -> Polygon:

@@ -30,7 +30,7 @@ def create_object(
     shape: Shape | None = None,
     rotation: Degrees | None = None,
 ) -> dict[str, Any]:
-    """Add an object. x and y are its centre in the garden's frame. Only beds and containers hold plants.
+    """Add an object. x and y are its centre in the garden. Only beds and containers hold plants.
 
     A tree is an ellipse the size of its crown, and the others are rectangles, unless you give a shape.
     """
@@ -46,7 +46,7 @@ def move_object(
     rotation: Degrees | None = None,
     version: int | None = None,
 ) -> dict[str, Any]:
-    """Move an object's centre to x and y in the garden's frame, or set its rotation. Its plants go with it."""
+    """Move an object's centre to x and y in the garden, or set its rotation. Its plants go with it."""
     return _shown(ctx.space, _update(ctx.space, object_id, version, x=x, y=y, rotation=rotation))
 
 

@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 from coldframe import Invalid, TooLarge
 from coldframe.toolboxes.garden.entities import Plant, Plot
-from coldframe.toolboxes.garden.geometry import EPSILON, Point, Polygon, Region, borders, clipped, outline, span
+from coldframe.toolboxes.garden.geometry import (
+    EPSILON,
+    Point,
+    Polygon,
+    Region,
+    as_stored,
+    borders,
+    clipped,
+    outline,
+    span,
+    turned,
+)
 from coldframe.toolboxes.garden.grid import Grid
 
 MAX_FILL = 30_000
@@ -25,7 +36,8 @@ def pack(plot: Plot, region: Region, plant: Plant, growing: Grid) -> list[Point]
     rows = _rows(_room(plot, region, plant), spacing)
     if (total := sum(row.plants for row in rows)) > _MAX_TRIED:
         raise _too_many(total, plant)
-    spots = ((round(row.first_x + n * spacing, 2), row.y) for row in rows for n in range(row.plants))
+    unrotated = ((row.first_x + n * spacing, row.y) for row in rows for n in range(row.plants))
+    spots = (as_stored(turned(spot, plot.rotation or 0)) for spot in unrotated)
     free = [spot for spot in spots if not any(growing.crowding(*spot, spacing))]
     if len(free) > MAX_FILL:
         raise _too_many(len(free), plant)
@@ -38,7 +50,7 @@ def pack(plot: Plot, region: Region, plant: Plant, growing: Grid) -> list[Point]
 
 
 def _room(plot: Plot, region: Region, plant: Plant) -> Polygon:
-    """Where a stem may stand: half a spacing inside the outline, and inside the region's borders."""
+    """Where a stem may stand, were the plot not rotated: half a spacing inside the outline and the borders."""
     margin = plant.spacing_cm / 2
     room = outline(plot, margin)
     if not room:
@@ -46,7 +58,8 @@ def _room(plot: Plot, region: Region, plant: Plant) -> Polygon:
             f"Nothing was planted: {plant.name} needs {plant.spacing_cm:g} cm each way, and this {plot.kind} is only "
             f"{plot.width:g} by {plot.height:g} cm. place_planting can put in a single plant all the same."
         )
-    edges = borders(region, plot)
+    # Seen from a plot that is turned clockwise, the compass is turned the other way.
+    edges = [border.turned(-(plot.rotation or 0)) for border in borders(region)]
     # All the borders first, or a margin taken from one could leave nothing inside the next.
     for border in edges:
         room = clipped(room, border, 0)
@@ -66,7 +79,7 @@ def _rows(room: Polygon, spacing: float) -> list[_Row]:
     top, bottom = min(y for _, y in room), max(y for _, y in room)
     first_y, count = _centred(top, bottom, spacing)
     heights = (min(max(first_y + n * spacing, top), bottom) for n in range(count))
-    return [_Row(round(y, 2), *_centred(*span(room, y), spacing)) for y in heights]
+    return [_Row(y, *_centred(*span(room, y), spacing)) for y in heights]
 
 
 def _centred(low: float, high: float, spacing: float) -> tuple[float, int]:

@@ -36,7 +36,7 @@ _PLANTS_SHOWN = 25
 def fill_region(ctx: ToolContext, object_id: Id, plant_id: Id, region: Region = "all") -> dict[str, Any]:
     """Plant a bed or container in rows at the plant's spacing, around what already grows there.
 
-    `region` is all, a half or a quarter by the garden's compass, or a rectangle in the object's own frame.
+    `region` is all, a half or a quarter by the garden's compass, or a rectangle from the object's centre.
     One fill places at most 30,000 plants.
     """
     space, plants = ctx.space, Plants(ctx.space)
@@ -48,7 +48,7 @@ def fill_region(ctx: ToolContext, object_id: Id, plant_id: Id, region: Region = 
 
 
 def place_planting(ctx: ToolContext, object_id: Id, plant_id: Id, x: Position, y: Position) -> dict[str, Any]:
-    """Put one plant in a bed or container. x and y are from the object's centre, in its own frame.
+    """Put one plant in a bed or container. x and y are east and south of the object's centre.
 
     It may stand closer to others than its spacing, as in interplanting. The result then has a warning.
     """
@@ -68,7 +68,8 @@ def clear_object(
 ) -> dict[str, Any]:
     """Remove the plantings of a bed or container: all of them, or only one plant's, or only those in a region."""
     space = ctx.space
-    edges = borders(region, _plot(space, object_id))
+    _plot(space, object_id)
+    edges = borders(region)
     space.update(object_id, {}, version=version)  # Changes nothing, but refuses a stale version.
     wanted = Plants(space)[plant_id].id if plant_id else None
     doomed = [

@@ -8,6 +8,7 @@ from coldframe.toolboxes.garden.entities import OBJECTS, GardenSettings, Plot, S
 from coldframe.toolboxes.garden.geometry import holds
 from coldframe.toolboxes.garden.grid import Grid
 from coldframe.toolboxes.garden.plants import Plants, catalogue
+from coldframe.toolboxes.garden.turning import rotation_of
 
 _ONE_SPOT_CM = 1
 
@@ -89,10 +90,17 @@ def _plantings_have_room(space: Draft, changes: _Changes) -> Iterator[Violation]
         arrivals[planting["objectId"]].append(planting)
     plants = Plants(space) if space.undoing else None
     for plot_id, placed in arrivals.items():
-        violations = list(_outside(space.get(plot_id, Plot), placed))
+        violations = list(_turning_alone(space, plot_id, placed)) or list(_outside(space.get(plot_id, Plot), placed))
         if plants and not violations:
             violations = list(_crowding_newer(space, plants, placed, plantings[plot_id]))
         yield from violations or _on_one_spot(placed, plantings[plot_id])
+
+
+def _turning_alone(space: Draft, plot_id: str, placed: list[Stored]) -> Iterator[Violation]:
+    """If an undo cannot turn a plot back, it must not turn the plants back without it."""
+    standing = [planting for planting in placed if space.undoing and planting["id"] in space.base.entities]
+    if standing and rotation_of(space.earlier(plot_id)) != rotation_of(space.value(plot_id)):
+        yield from (Violation(planting["id"], "Its bed is no longer turned as it was.") for planting in standing)
 
 
 def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
@@ -136,4 +144,5 @@ def _shrinking(before: Stored, after: Stored) -> list[str]:
     if not before:
         return []
     fields = [field for field in ("width", "height") if after[field] < before[field]]
+    fields += ["rotation"] if rotation_of(before) != rotation_of(after) else []
     return [*fields, "shape"] if (before["shape"], after["shape"]) == ("rectangle", "ellipse") else fields

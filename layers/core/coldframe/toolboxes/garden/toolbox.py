@@ -3,17 +3,15 @@
 import json
 
 from coldframe import Context, Toolbox
-from coldframe.toolboxes.garden import exports, object_tools, planting_tools, reading_tools, rules
+from coldframe.toolboxes.garden import exports, object_tools, planting_tools, reading_tools, rules, turning
 from coldframe.toolboxes.garden.entities import OBJECTS, GardenSettings, Plant, Planting
 
-_FRAMES = """\
-Every length in a tool's arguments and results is in centimetres. There are two frames.
-- The garden's: an object's x and y are its centre, from the garden's top-left (north-west) corner. x grows east \
-and y grows south. Its rotation is in degrees, clockwise on the plan.
-- An object's own: a planting's x and y, and a rectangle given as a region, are relative to the object's centre, \
-x along its width and y along its height. In an unrotated object north is negative y. This frame turns with the \
-object: at rotation 90, negative y points east and negative x north.
-A compass word given as a region (north, se, ...) always means the garden's compass, also in a rotated bed."""
+_POSITIONS = """\
+Every length in a tool's arguments and results is in centimetres. x always grows east and y south.
+- An object's x and y are its centre, from the garden's top-left (north-west) corner. Its rotation is in degrees, \
+clockwise on the plan.
+- Inside an object, positions and rectangles are relative to its centre, so north is negative y.
+- That holds in a rotated bed too, as do compass words (north, se, ...): they mean the garden's compass."""
 
 _METHOD = """\
 How to work:
@@ -36,7 +34,7 @@ def _instructions(context: Context) -> str:
     return (
         f"The canvas is a plan of the garden {json.dumps(context.space.name, ensure_ascii=False)}, "
         f"{settings.width_cm:.10g} cm from west to east and {settings.height_cm:.10g} cm from north to south. "
-        f"{_UNITS[settings.units]}\n{_FRAMES}\n{_METHOD}"
+        f"{_UNITS[settings.units]}\n{_POSITIONS}\n{_METHOD}"
     )
 
 
@@ -47,6 +45,7 @@ garden = Toolbox(
     space_kind="garden",
     space_settings=GardenSettings,
 )
+garden.adjustment(turning.turn_plants_with_their_plots)
 garden.rule(rules.check)
 garden.exporter("csv", media_type="text/csv; charset=utf-8", suffix=".csv")(exports.planting_list)
 garden.exporter("plants", media_type="application/json", suffix=".json")(exports.plant_facts)

@@ -1,0 +1,41 @@
+from tests.support.people import refusal
+from tests.toolboxes.garden.plans import add, bed, growing, planting
+
+
+def places(garden):
+    return {p["id"]: (p["x"], p["y"]) for p in growing(garden)}
+
+
+def test_plants_turn_with_their_bed_by_hand_or_by_tool_and_an_undo_turns_them_back(ann, garden, use):
+    garden.create(bed(), planting("east", x=100), planting("corner", x=120, y=60))
+    before = garden.contents()
+
+    turned = garden.update("bed", rotation=90)
+    assert places(garden) == {"east": (0, 100), "corner": (-60, 120)}
+    ann.undo(turned["changeSetId"])
+    assert garden.contents() == before
+
+    for rotation in (33.3, -71, 180):
+        use("move_object", objectId="bed", rotation=rotation)
+    assert {id: (round(x), round(y)) for id, (x, y) in places(garden).items()} == {
+        "east": (-100, 0),
+        "corner": (-120, -60),
+    }
+
+
+def test_a_planting_lies_inside_its_bed_as_that_is_turned(garden):
+    garden.create(bed(rotation=90), planting("north", y=-110))
+
+    assert "outside its bed" in refusal(add(garden, planting("east", x=110)), 422)
+
+
+def test_a_bed_that_cannot_turn_back_keeps_its_plants_turned_too(ann, garden):
+    garden.create(bed(), planting("old", x=30))
+    turned = garden.update("bed", rotation=90)
+    garden.create(planting("new", y=-110))
+    before = garden.contents()
+
+    conflicts = ann.undo(turned["changeSetId"])["conflicts"]
+
+    assert {conflict["entityId"] for conflict in conflicts} == {"bed", "old"}
+    assert garden.contents() == before
