@@ -89,5 +89,6 @@ def test_a_secret_that_an_error_quotes_reaches_neither_model_nor_page_nor_log(ca
     turn = chat.ask()
 
     assert "401 Bad token [secret]" in turn.tool_results[0]["error"]
+    assert "may have taken effect" in turn.tool_results[0]["error"]
     assert "notify_team failed" in caplog.text
     assert TOKEN not in str([turn.events, model.requests, caplog.text])

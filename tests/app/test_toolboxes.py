@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Annotated
 
 import pytest
+from pydantic import computed_field
 
 import coldframe
-from coldframe import Entity, Input, Invalid, Ref, Toolbox, Violation
+from coldframe import Entity, Input, Invalid, Ref, Toolbox, ToolContext, Violation
 from coldframe.testing import Call
 from tests.support.people import ok, refusal
 
@@ -146,11 +147,12 @@ def test_settings_are_typed_and_come_from_variables(monkeypatch, serve, tmp_path
         ("x = 1", "holds no toolbox"),
         ("x = 1\n1 / 0", "calendar.py, line 2: ZeroDivisionError"),
         ("def (", "SyntaxError"),
+        (KITCHEN.read_text().replace("title: str,", "title: type(len),"), r"calendar.py, line \d+: Pydantic"),
         ('# /// script\n# dependencies = ["httpx", "pydantic<1"]\n# ///\nimport absent', "pip install 'pydantic<1'$"),
         (KITCHEN.read_text().replace("add_recipe", "create_shapes"), "has a tool create_shapes, and so has another"),
         (KITCHEN.read_text().replace("Recipe", "Note"), "declare the entity kind 'note'"),
     ],
-    ids=["setting", "empty", "crash", "syntax", "dependency", "tool-clash", "kind-clash"],
+    ids=["setting", "empty", "crash", "syntax", "signature", "dependency", "tool-clash", "kind-clash"],
 )
 def test_a_toolbox_that_cannot_load_stops_the_start_and_says_why(monkeypatch, serve, tmp_path, source, cause):
     with pytest.raises(Invalid, match=cause):
@@ -198,3 +200,64 @@ def test_a_null_that_is_not_the_default_is_kept(serve):
     board.update("a", fine=2)
 
     assert board.entities()["a"] == {"id": "a", "kind": "loan", "version": 2, "borrower": None, "days": None, "fine": 2}
+
+    assert board.update("a", days=3)["entities"]["a"]["days"] == 3
+    assert board.update("a", days=None, fine=None)["entities"]["a"].items() >= {"days": None, "fine": 0}.items()
+
+
+def test_a_reference_that_can_be_none_is_checked_and_cleared_however_it_is_spelled(serve):
+    class Sign(Entity):
+        above: Annotated[str, Ref("shelf")] | None = None
+        below: Annotated[str | None, Ref("shelf")]
+
+    board = serve(toolboxes=[Toolbox("signs", entities=[Shelf, Sign])]).person("ann").new_space()
+    sign = {"kind": "sign", "id": "sign", "above": "top", "below": "top"}
+    assert "does not exist" in refusal(board.try_edit({"op": "create", "entity": sign | {"below": None}}), 422)
+    board.create({"kind": "shelf", "id": "top", "name": "Top"}, sign)
+
+    board.delete("top")
+
+    assert board.entities() == {"sign": {"kind": "sign", "id": "sign", "version": 2, "below": None}}
+
+
+def test_a_list_of_references_is_refused_at_the_start_rather_than_left_to_dangle(serve):
+    class Series(Entity):
+        book_ids: list[Annotated[str, Ref("book")]]
+
+    with pytest.raises(Invalid, match=r"Series\.book_ids: a Ref marks a field that holds one id"):
+        serve(toolboxes=[Toolbox("series", entities=[Series])])
+
+
+def test_what_a_tool_stores_reads_back(serve, model):
+    class Loaf(Entity):
+        grams: int
+
+        @computed_field
+        def ounces(self) -> float:
+            return self.grams / 28
+
+    bakery = Toolbox("bakery", entities=[Loaf])
+
+    @bakery.tool
+    def bake(ctx: ToolContext, grams: int | None):
+        """Assign to a field, which pydantic does not check."""
+        loaf = Loaf(grams=1)
+        loaf.grams = grams
+        return ctx.space.create(loaf)
+
+    board = serve(toolboxes=[bakery]).person("ann").new_space()
+    model.script(Call("bake", grams=None), Call("bake", grams=560), "Baked.")
+
+    refused, baked = board.new_session().ask().tool_results
+
+    assert ("grams" in refused["error"], baked["ounces"]) == (True, 20)
+    assert len(ok(board.person.get(f"{board.path}/export"))["nodes"]) == 1
+
+
+def test_a_toolbox_file_imports_its_siblings(monkeypatch, serve, tmp_path):
+    shutil.copy(KITCHEN, tmp_path / "_pantry.py")
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    server = start_with(monkeypatch, serve, tmp_path, "from _pantry import kitchen")
+
+    assert server.person("ann").new_space().create({"kind": "recipe", "title": "Soup"})["changeSetId"]

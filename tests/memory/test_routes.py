@@ -40,7 +40,7 @@ def test_a_stale_version_is_refused_and_a_repeat_is_not(ann, notes):
 
     assert notes.put("a.md", "2", version=stale) == second
     assert "has changed" in refusal(notes.try_put("a.md", "3", version=stale), 409)
-    assert "has changed" in refusal(notes.try_put("a.md", "3", version=""), 409)
+    assert "exists already" in refusal(notes.try_put("a.md", "3", version=""), 409)
     assert "has changed" in refusal(ann.delete(notes.url("a.md"), params={"version": stale}), 409)
     assert notes.contents() == {"a.md": "2"}
 

@@ -191,8 +191,16 @@ def test_another_members_undo_neither_sees_nor_touches_memory(server, model, ann
     assert "tea.md" not in str(seen)
     assert board.entities() == {}
     assert list(notes.contents()) == ["tea.md"]
-    ann.undo(change_set)
+    private = ann.undo(change_set)["changeSetId"]
     assert (notes.contents(), list(Notes(bob).contents())) == ({}, ["tea.md"])
+    assert ann.undo(change_set)["changeSetId"] == private
+    assert theirs.change_sets() == seen[-1]
+    assert bob.post(f"/api/change-sets/{private}/undo").status_code == 404
+
+    bob.undo(seen[1]["changeSetId"])
+    assert (len(board.entities()), notes.contents()) == (1, {})
+    bob.undo(change_set)
+    assert board.entities() == {}
 
 
 def test_a_viewer_uses_and_undoes_their_own_memory(server, model, board, notes):

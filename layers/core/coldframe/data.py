@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
+from pydantic.fields import FieldInfo
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -41,6 +42,15 @@ class Page(Data, Generic[T]):
     items: list[T]
     next: str | None = None
     """Pass this as `cursor` for the next page."""
+
+
+def is_nullable(field: FieldInfo) -> bool:
+    return type(None) in get_args(field.annotation)
+
+
+def means_default(field: FieldInfo) -> bool:
+    """Whether a null that is given for a field can only mean "leave it out", as models often do."""
+    return not field.is_required() and not is_nullable(field)
 
 
 def now() -> datetime:

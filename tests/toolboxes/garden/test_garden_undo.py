@@ -126,3 +126,16 @@ def test_a_planting_does_not_return_without_its_plant(ann, garden):
 
     assert blamed(ann.undo(removed["changeSetId"])) == {("p", "plantId")}
     assert list(garden.entities()) == ["bed"]
+
+
+def test_old_plants_do_not_return_on_top_of_those_in_a_bed_that_took_their_beds_place(ann, garden, fill):
+    garden.create(bed(width=200, height=100))
+    fill("tomato")
+    deleted = garden.delete("bed")
+    garden.create(bed("new", width=100, height=100, x=450))
+    fill("lettuce", object_id="new")
+
+    conflicts = ann.undo(deleted["changeSetId"])["conflicts"]
+
+    assert len(conflicts) == 4
+    assert sorted(p["x"] for p in growing(garden, "tomato")) == [25, 25, 75, 75]

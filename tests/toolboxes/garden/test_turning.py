@@ -1,5 +1,5 @@
 from tests.support.people import refusal
-from tests.toolboxes.garden.plans import add, bed, growing, planting
+from tests.toolboxes.garden.plans import add, bed, growing, latest, planting
 
 
 def places(garden):
@@ -29,13 +29,32 @@ def test_a_planting_lies_inside_its_bed_as_that_is_turned(garden):
     assert "outside its bed" in refusal(add(garden, planting("east", x=110)), 422)
 
 
-def test_a_bed_that_cannot_turn_back_keeps_its_plants_turned_too(ann, garden):
+def test_undoing_a_rotation_turns_newer_plants_too_and_a_redo_restores_all(ann, garden):
     garden.create(bed(), planting("old", x=30))
     turned = garden.update("bed", rotation=90)
-    garden.create(planting("new", y=-110))
+    garden.create(planting("near", "basil", y=10), planting("far", y=-110))
     before = garden.contents()
 
-    conflicts = ann.undo(turned["changeSetId"])["conflicts"]
+    undone = ann.undo(turned["changeSetId"])
 
-    assert {conflict["entityId"] for conflict in conflicts} == {"bed", "old"}
+    assert (undone["conflicts"], places(garden)) == ([], {"old": (30, 0), "near": (10, 0), "far": (-110, 0)})
+    ann.undo(undone["changeSetId"])
     assert garden.contents() == before
+
+
+def test_a_bed_that_is_turned_and_turned_back_leaves_its_fill_undoable(ann, garden, fill):
+    garden.create(bed(width=400, height=100))
+    fill("tomato")
+    filled = latest(garden)
+    for rotation in (30, 47.5, 0):
+        garden.update("bed", rotation=rotation)
+
+    assert (ann.undo(filled)["conflicts"], growing(garden)) == ([], [])
+
+
+def test_cleared_plants_return_to_their_places_in_a_bed_that_has_turned_since(ann, garden):
+    garden.create(bed(), planting("east", x=110))
+    cleared = garden.delete("east")
+    garden.update("bed", rotation=90)
+
+    assert (ann.undo(cleared["changeSetId"])["conflicts"], places(garden)) == ([], {"east": (0, 110)})

@@ -116,7 +116,8 @@ class Calls:
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             log.error("The tool %s failed\n%s", tool.name, hidden(traceback.format_exc()))
             cause = hidden(f"{type(error).__name__}: {error}")
-            return False, error_result(f"The tool failed, and the space is unchanged: {cause}")
+            doubt = f" {_UNKNOWN}" if tool.outside_effect else ""
+            return False, error_result(f"The tool failed, and the space is unchanged.{doubt} {cause}")
         return True, result
 
     def _bounded(self, content: str) -> str:

@@ -9,9 +9,7 @@ from typing import Any
 
 from coldframe.data import Json
 
-_NOISE = frozenset(
-    {"title", "$defs", "discriminator", "maxLength", "minLength", "pattern", "format", "exclusiveMinimum"}
-)
+_NOISE = frozenset({"title", "$defs", "discriminator", "maxLength", "minLength", "format"})
 _LARGE = 1_000_000
 
 
@@ -35,11 +33,19 @@ def _tidy(schema: Json, definitions: Mapping[str, Json], inside: tuple[str, ...]
             tidy[key] = [_tidy(option, definitions, inside) for option in value if option.get("type") != "null"]
         elif key in ("items", "additionalProperties") and isinstance(value, dict):
             tidy[key] = _tidy(value, definitions, inside)
+        elif key in ("exclusiveMinimum", "exclusiveMaximum"):
+            tidy[key.removeprefix("exclusive").lower()] = value
         elif key == "const":
             tidy["enum"] = [value]
         elif not _is_noise(key, value):
             tidy[key] = value
 
+    # Some providers refuse a `format` that they do not know, and all of them read a description.
+    if "format" in schema:
+        tidy.setdefault("description", f"Format: {schema['format']}.")
+    for name in schema.get("required", ()):
+        if {"type": "null"} in schema["properties"][name].get("anyOf", ()):
+            tidy["properties"][name] = {"anyOf": [tidy["properties"][name], {"type": "null"}]}
     if tag := schema.get("discriminator"):
         return _merged(tidy.pop("oneOf"), tag["propertyName"])
     if (options := tidy.get("anyOf")) and all(option == options[0] for option in options):

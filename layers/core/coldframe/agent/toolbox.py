@@ -67,7 +67,7 @@ class Toolbox:
         return rule
 
     def adjustment(self, adjustment: Adjustment) -> Adjustment:
-        """Add what follows from a tool's or a person's changes, before the rules look. An undo gets none."""
+        """Add what follows from a draft's changes, before the rules look at them."""
         self.adjustments.append(adjustment)
         return adjustment
 

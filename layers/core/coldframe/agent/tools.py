@@ -5,7 +5,6 @@ import inspect
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar, cast, get_type_hints
 
 import pydantic_core
@@ -14,7 +13,7 @@ from pydantic import BaseModel, ValidationError, create_model
 from coldframe import text
 from coldframe.accounts import User
 from coldframe.agent import schemas
-from coldframe.data import Input, explain
+from coldframe.data import Input, explain, means_default
 from coldframe.errors import Invalid
 from coldframe.models.chat import ToolSpec
 from coldframe.spaces import CallKey, Draft, Origin
@@ -64,8 +63,8 @@ class Tool:
         self.name = function.__name__
         self.outside_effect = outside_effect
         self._function = function
-        self._description = inspect.getdoc(function) or ""
-        if not self._description:
+        description = inspect.getdoc(function) or ""
+        if not description:
             raise Invalid(f"The tool {self.name} needs a docstring: it is all that the model knows of it.")
         hints = get_type_hints(function, include_extras=True)
         parameters = list(inspect.signature(function).parameters.values())
@@ -80,10 +79,7 @@ class Tool:
             default = ... if parameter.default is parameter.empty else parameter.default
             fields[parameter.name] = (hints[parameter.name], default)
         self._arguments: type[Input] = create_model(self.name, __base__=Input, **fields)
-
-    @cached_property
-    def spec(self) -> ToolSpec:
-        return ToolSpec(self.name, self._description, schemas.for_model(self._arguments.model_json_schema()))
+        self.spec = ToolSpec(self.name, description, schemas.for_model(self._arguments.model_json_schema()))
 
     def parse(self, arguments: str) -> dict[str, Any]:
         try:
@@ -92,8 +88,7 @@ class Tool:
             raise Invalid(f"The arguments are not valid JSON: {error}.") from None
         if not isinstance(given, dict):
             raise Invalid("The arguments must be a JSON object.")
-        # Many models write null for an argument that they mean to leave out.
-        optional = {field.alias for field in self._arguments.model_fields.values() if not field.is_required()}
+        optional = {field.alias for field in self._arguments.model_fields.values() if means_default(field)}
         given = {name: value for name, value in given.items() if value is not None or name not in optional}
         try:
             return dict(self._arguments.model_validate(given))

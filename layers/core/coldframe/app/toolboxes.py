@@ -61,6 +61,8 @@ def _in_file(file: Path) -> list[Toolbox]:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         _require_dependencies(file)
+        # Last, so that the file finds its siblings and they hide nothing.
+        sys.path += {str(file.parent)} - {*sys.path}
         spec.loader.exec_module(module)
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]

@@ -65,17 +65,17 @@ class ChangeSets:
             return found
         raise NotFound(MISSING)
 
-    def undoers(self, change_set: ChangeSet) -> list[ChangeSet]:
+    def undoers(self, change_set: ChangeSet, *, private_too: bool = False) -> list[ChangeSet]:
         """What took it back, and was not taken back in its turn. If there is any, it is undone."""
         # Depth first without recursion, since undo and redo can make a chain of any length.
-        waiting = [change_set]
+        waiting = self._undoing(change_set, private_too)
         while waiting:
-            later = list(filter(None, map(self.find, waiting[-1].undone_by)))
+            later = self._undoing(waiting[-1])
             if unknown := [undoer for undoer in later if undoer.id not in self._undone]:
                 waiting += unknown
             else:
                 self._undone[waiting.pop().id] = not all(self._undone[undoer.id] for undoer in later)
-        return [undoer for undoer in later if not self._undone[undoer.id]]
+        return [undoer for undoer in self._undoing(change_set, private_too) if not self._undone[undoer.id]]
 
     def with_those_it_undid(self, change_set: ChangeSet) -> Iterator[ChangeSet]:
         waiting, seen = [change_set], {change_set.id}
@@ -102,9 +102,15 @@ class ChangeSets:
     def purge(self) -> None:
         self._table.clear()
 
+    def _undoing(self, change_set: ChangeSet, private_too: bool = False) -> list[ChangeSet]:
+        found = filter(None, map(self.find, change_set.undone_by))
+        return [undoer for undoer in found if private_too or change_set.origin.private or not undoer.origin.private]
+
     def _is_visible(self, change_set: ChangeSet, user: User) -> bool:
         """One that is about no entity is its author's alone, and one with no effects either is nobody's."""
         own = change_set.origin.actor_id == user.id
+        if change_set.origin.private:
+            return own
         return any(found.tally.counts or (own and found.effects) for found in self.with_those_it_undid(change_set))
 
     def _updated(self, key: str, stored: ChangeSet | None) -> ChangeSet | None:

@@ -26,6 +26,8 @@ class Origin(Data):
     """The author's own words. Nobody else sees them."""
     run_id: str | None = None
     session_id: str | None = None
+    private: bool = False
+    """An undo of effects alone, after another member undid the rest; or the undo of such an undo."""
 
 
 class Change(Data):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 from pydantic.alias_generators import to_camel
 
 from coldframe import text
-from coldframe.data import Json
+from coldframe.data import Json, means_default
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
 from coldframe.spaces.commits import Change, Effect
 from coldframe.spaces.directory import Role, Space, require
@@ -40,7 +40,15 @@ Adjustment = Callable[["Draft"], None]
 class Draft:
     """A space as one tool call or edit sees it: its own changes over the state at which it began."""
 
-    def __init__(self, space: Space, role: Role, base: State, kinds: Kinds, rules: Sequence[Rule]) -> None:
+    def __init__(
+        self,
+        space: Space,
+        role: Role,
+        base: State,
+        kinds: Kinds,
+        rules: Sequence[Rule],
+        adjustments: Sequence[Adjustment],
+    ) -> None:
         self.id = space.id
         self.name = space.name
         self.settings = space.settings
@@ -53,6 +61,7 @@ class Draft:
         """In an undo, an entity as it was before the change set that is undone. This reads all commits since."""
         self._role = role
         self._rules = rules
+        self._adjustments = adjustments
         self._staged: dict[str, Json | None] = {}
         self._new_referrers: dict[str, set[str]] = defaultdict(set)
 
@@ -97,11 +106,12 @@ class Draft:
             raise Conflict(f"The id {entity.id!r} is taken.")
         entity_id = entity.id or self.free_id()
         created = entity.model_copy(update={"id": entity_id, "version": self._next_version(entity_id)})
-        self.stage(created.id, created.to_dict())
+        # Parsed again, since assigning to a field is not checked, and what is stored must read back.
+        self.stage(created.id, self.kinds.parse(created.to_dict()).to_dict())
         return created
 
     def update(self, entity_id: str, fields: Mapping[str, Any], *, version: int | None = None) -> Entity:
-        """Set some fields; None gives one its default. Raises `Conflict` if the entity is no longer at `version`."""
+        """Set some fields; None clears one. Raises `Conflict` if the entity is no longer at `version`."""
         require(self._role, "editor")
         current = self._existing(entity_id, version)
         given = {to_camel(key) if "_" in key else key: value for key, value in fields.items()}
@@ -110,7 +120,7 @@ class Draft:
             if changed[fixed] != current[fixed]:
                 raise Invalid(f"An entity's {fixed} cannot be set.")
         model = self.kinds.model_of(current["kind"])
-        defaulted = {field.alias for field in model.model_fields.values() if not field.is_required()}
+        defaulted = {field.alias for field in model.model_fields.values() if means_default(field)}
         cleared = {key for key, value in given.items() if value is None and key in defaulted}
         entity = self.kinds.parse({key: value for key, value in changed.items() if key not in cleared})
         self.stage(entity_id, entity.to_dict())
@@ -170,6 +180,12 @@ class Draft:
                 raise Conflict(f"Someone changed {change.id!r} just now. Read it again.")
             self.stage(change.id, change.after)
         self.effects += other.effects
+
+    def adjust(self) -> None:
+        """Let toolboxes add what follows from the changes. It happens once, however often this is called."""
+        adjustments, self._adjustments = self._adjustments, ()
+        for adjust in adjustments:
+            adjust(self)
 
     def violations(self) -> list[Violation]:
         # A toolbox's rule may count on every reference having its target.

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import Field, ValidationError
 from pydantic.alias_generators import to_snake
 from pydantic.json_schema import SkipJsonSchema
 
 from coldframe import text
-from coldframe.data import Input, Json, explain
+from coldframe.data import Input, Json, explain, is_nullable
 from coldframe.errors import Invalid
 
 MAX_ID_LENGTH = 200
+
+_ID_TYPES = {str, type(None)}
+_ONE_ID = "a Ref marks a field that holds one id. For several, make each link an entity with two Refs."
 
 
 class Entity(Input):
@@ -30,7 +33,7 @@ class Entity(Input):
         """A null is left out only where its absence reads back as null."""
         fields = type(self).model_fields
         absent = {name for name, value in self if value is None and name in fields and fields[name].default is None}
-        return self.model_dump(mode="json", exclude=absent)
+        return self.model_dump(mode="json", exclude=absent, round_trip=True)
 
     def model_post_init(self, context: Any, /) -> None:
         if not self.kind:
@@ -40,7 +43,7 @@ class Entity(Input):
 class Ref:
     """Marks a field that holds another entity's id: `bed_id: Annotated[str, Ref("bed")]`.
 
-    Such a field never dangles. Deleting its target deletes this entity too or, if the field is optional,
+    Such a field never dangles. Deleting its target deletes this entity too or, if the field can be None,
     clears it. With no kinds given, the target may be of any kind.
     """
 
@@ -63,15 +66,7 @@ class Kinds(Mapping[str, type[Entity]]):
         for model in models:
             if self._models.setdefault(model.kind_name(), model) is not model:
                 raise Invalid(f"Two toolboxes declare the entity kind {model.kind_name()!r}.")
-        self._references = {
-            kind: [
-                Reference(field.alias or name, field.is_required(), mark.kinds)
-                for name, field in model.model_fields.items()
-                for mark in field.metadata
-                if isinstance(mark, Ref)
-            ]
-            for kind, model in self._models.items()
-        }
+        self._references = {kind: list(_references_of(model)) for kind, model in self._models.items()}
 
     def __getitem__(self, kind: str) -> type[Entity]:
         return self._models[kind]
@@ -100,6 +95,23 @@ class Kinds(Mapping[str, type[Entity]]):
             for reference in self._references.get(value["kind"], ()):
                 if (target := value.get(reference.field)) is not None:
                     yield reference, target
+
+
+def _references_of(model: type[Entity]) -> Iterator[Reference]:
+    for name, field in model.model_fields.items():
+        # In `Annotated[str, Ref()] | None` the mark is on one of the union's members.
+        members = get_args(field.annotation) if is_nullable(field) else ()
+        marks = [*field.metadata, *(mark for member in members for mark in getattr(member, "__metadata__", ()))]
+        if mark := next((mark for mark in marks if isinstance(mark, Ref)), None):
+            if not {getattr(member, "__origin__", member) for member in members or [field.annotation]} <= _ID_TYPES:
+                raise Invalid(f"{model.__name__}.{name}: {_ONE_ID}")
+            yield Reference(field.alias or name, not is_nullable(field), mark.kinds)
+        elif _hides_ref(field.annotation):
+            raise Invalid(f"{model.__name__}.{name}: {_ONE_ID}")
+
+
+def _hides_ref(annotation: object) -> bool:
+    return isinstance(annotation, Ref) or any(map(_hides_ref, get_args(annotation)))
 
 
 def label_of(value: Json) -> str:

@@ -58,7 +58,9 @@ class OpenSpace:
         return self.space.role_of(self.user)
 
     def draft(self, state: State | None = None) -> Draft:
-        return Draft(self.space, self.role, state or self.state, self.kind.kinds, self.kind.rules)
+        return Draft(
+            self.space, self.role, state or self.state, self.kind.kinds, self.kind.rules, self.kind.adjustments
+        )
 
     def change_sets(self, state: State | None = None) -> ChangeSets:
         return ChangeSets(self._records, self.space.id, state or self.state)
@@ -83,8 +85,7 @@ class OpenSpace:
                 raise Conflict("This turn has been undone, so it can change nothing more.")
             draft = self.draft(state)
             commit = build(draft) or Commit()
-            for adjust in () if draft.undoing else self.kind.adjustments:
-                adjust(draft)
+            draft.adjust()
             commit.origin, commit.key, commit.changes = origin, call.key if call else None, draft.changes
             commit.effects = draft.effects or None
             require(self.role, "editor" if commit.changes else "viewer")

@@ -21,11 +21,13 @@ class Reach:
     @classmethod
     def of(cls, opened: OpenSpace, change_sets: ChangeSets, target_id: str, *, private: bool) -> "Reach":
         target, user = change_sets.get(target_id), opened.user
-        undoers = change_sets.undoers(target)
+        undoers = change_sets.undoers(target, private_too=True)
         # After another member's undo, the author's memory is still to be reverted.
         reverted = any(undoer.origin.actor_id == user.id for undoer in undoers)
         own = private and target.origin.actor_id == user.id
-        return cls(target, entities=not undoers, effects=own and bool(target.effects) and not reverted)
+        return cls(
+            target, entities=not change_sets.undoers(target), effects=own and bool(target.effects) and not reverted
+        )
 
     def stage(self, opened: OpenSpace, draft: Draft, effects: Effects, *, preview: bool = False) -> Preview:
         """Put the reverse in a draft, and describe it."""

@@ -74,6 +74,7 @@ def revert(draft: Draft, commits: Sequence[Commit]) -> list[UndoConflict]:
     for entity_id, own in changes.items():
         unwind = _unwind_whole if own[0].before is None else _unwind_fields
         draft.stage(entity_id, unwind(draft.value(entity_id), own, stays))
+    draft.adjust()
 
     # Keeping one thing can mean keeping another: a connector that stays needs its notes.
     while violations := _invalid(draft) or draft.violations():

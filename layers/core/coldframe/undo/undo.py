@@ -89,6 +89,7 @@ class Undo:
             reach = Reach.of(opened, opened.change_sets(draft.base), target.id, private=private)
             if not (reach.entities or reach.effects):
                 return None
+            origin.private = not call and (target.origin.private or not reach.entities)
             done = reach.stage(opened, draft, self._effects)
             outcome = Outcome(change_set_id=origin.id, conflicts=done.conflicts, not_reverted=done.not_reverted)
             return Commit(undoes=target.id, result=outcome.model_dump_json())
@@ -122,7 +123,7 @@ class Undo:
 def _first_answer(opened: OpenSpace, target: ChangeSet) -> Outcome:
     change_sets = opened.change_sets(opened.ledger.state)
     target = change_sets.get(target.id)
-    own = [found for found in change_sets.undoers(target) if found.origin.actor_id == opened.user.id]
+    own = [found for found in change_sets.undoers(target, private_too=True) if found.origin.actor_id == opened.user.id]
     # By now a redo may have followed, and left no undo in effect.
     undoer = own[-1].id if own else list(target.undone_by)[-1]
     outcome = Outcome.model_validate_json(opened.ledger.commit_at(target.undone_by[undoer]).result or "")

@@ -5,6 +5,7 @@ object's centre, however that is rotated.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainSerializer, StringConstraints
@@ -103,8 +104,13 @@ OBJECTS: dict[str, type[GardenObject]] = {model.kind_name(): model for model in 
 
 
 def plantings_by_plot(space: Draft) -> defaultdict[str, list[Stored]]:
+    return by_plot(space.values())
+
+
+def by_plot(values: Iterable[Stored]) -> defaultdict[str, list[Stored]]:
+    """The plantings among some entities."""
     plots: defaultdict[str, list[Stored]] = defaultdict(list)
-    for value in space.values():
+    for value in values:
         if value["kind"] == "planting":
             plots[value["objectId"]].append(value)
     return plots

@@ -89,8 +89,10 @@ def turned(point: Point, degrees: float) -> Point:
     return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
 
 
-def as_stored(point: Point) -> Point:
-    return round(point[0], 3), round(point[1], 3)
+def placed(unrotated: Point, rotation: float) -> Point:
+    """A point of an object, once that is rotated. Rounding it more before than after stops turns from adding drift."""
+    x, y = turned((round(unrotated[0], 2), round(unrotated[1], 2)), rotation)
+    return round(x, 3), round(y, 3)
 
 
 def holds(thing: GardenObject, x: float, y: float) -> bool:

@@ -10,12 +10,11 @@ from coldframe.toolboxes.garden.geometry import (
     Point,
     Polygon,
     Region,
-    as_stored,
     borders,
     clipped,
     outline,
+    placed,
     span,
-    turned,
 )
 from coldframe.toolboxes.garden.grid import Grid
 
@@ -37,7 +36,7 @@ def pack(plot: Plot, region: Region, plant: Plant, growing: Grid) -> list[Point]
     if (total := sum(row.plants for row in rows)) > _MAX_TRIED:
         raise _too_many(total, plant)
     unrotated = ((row.first_x + n * spacing, row.y) for row in rows for n in range(row.plants))
-    spots = (as_stored(turned(spot, plot.rotation or 0)) for spot in unrotated)
+    spots = (placed(spot, plot.rotation or 0) for spot in unrotated)
     free = [spot for spot in spots if not any(growing.crowding(*spot, spacing))]
     if len(free) > MAX_FILL:
         raise _too_many(len(free), plant)

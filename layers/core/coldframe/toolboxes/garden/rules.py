@@ -1,10 +1,10 @@
 """What must hold after every change, whether a tool, a person or an undo makes it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from coldframe import Draft, Violation
-from coldframe.toolboxes.garden.entities import OBJECTS, GardenSettings, Plot, Stored, plantings_by_plot
+from coldframe.toolboxes.garden.entities import OBJECTS, GardenSettings, Plot, Stored, by_plot, plantings_by_plot
 from coldframe.toolboxes.garden.geometry import holds
 from coldframe.toolboxes.garden.grid import Grid
 from coldframe.toolboxes.garden.plants import Plants, catalogue
@@ -38,7 +38,14 @@ def check(space: Draft) -> list[Violation]:
     An undo asks again after it drops what was blamed, so no plant is turned away by a bed that then stays large.
     """
     changes = _Changes(space)
-    for rule in (_plants_exist, _objects_are_in_the_garden, _plots_keep_their_plants, _plantings_have_room):
+    for rule in (
+        _plants_exist,
+        _objects_are_in_the_garden,
+        _plots_keep_their_plants,
+        _plantings_are_inside,
+        _newer_plants_keep_their_room,
+        _stems_are_apart,
+    ):
         if violations := list(rule(space, changes)):
             return violations
     return []
@@ -82,25 +89,15 @@ def _plots_keep_their_plants(space: Draft, changes: _Changes) -> Iterator[Violat
             yield from (Violation(plot_id, reason, field) for field in shrunk[plot_id])
 
 
-def _plantings_have_room(space: Draft, changes: _Changes) -> Iterator[Violation]:
-    if not changes.placed:
-        return
-    plantings, arrivals = plantings_by_plot(space), defaultdict(list)
-    for planting in changes.placed:
-        arrivals[planting["objectId"]].append(planting)
-    plants = Plants(space) if space.undoing else None
-    for plot_id, placed in arrivals.items():
-        violations = list(_turning_alone(space, plot_id, placed)) or list(_outside(space.get(plot_id, Plot), placed))
-        if plants and not violations:
-            violations = list(_crowding_newer(space, plants, placed, plantings[plot_id]))
-        yield from violations or _on_one_spot(placed, plantings[plot_id])
+def _plantings_are_inside(space: Draft, changes: _Changes) -> Iterator[Violation]:
+    for plot_id, placed in by_plot(changes.placed).items():
+        yield from _outside(space.get(plot_id, Plot), placed)
 
 
-def _turning_alone(space: Draft, plot_id: str, placed: list[Stored]) -> Iterator[Violation]:
-    """If an undo cannot turn a plot back, it must not turn the plants back without it."""
-    standing = [planting for planting in placed if space.undoing and planting["id"] in space.base.entities]
-    if standing and rotation_of(space.earlier(plot_id)) != rotation_of(space.value(plot_id)):
-        yield from (Violation(planting["id"], "Its bed is no longer turned as it was.") for planting in standing)
+def _stems_are_apart(space: Draft, changes: _Changes) -> Iterator[Violation]:
+    plantings = plantings_by_plot(space) if changes.placed else {}
+    for plot_id, placed in by_plot(changes.placed).items():
+        yield from _on_one_spot(placed, plantings[plot_id])
 
 
 def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
@@ -113,20 +110,35 @@ def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
             )
 
 
-def _crowding_newer(
-    space: Draft, plants: Plants, placed: list[Stored], everything: list[Stored]
-) -> Iterator[Violation]:
-    """Plants that stood close before the undone change may do so again. Any others keep their distance."""
+def _newer_plants_keep_their_room(space: Draft, changes: _Changes) -> Iterator[Violation]:
+    """Plants that stood close before the undone change may do so again. Any others keep their distance.
 
-    def stood_there(planting: Stored) -> bool:
-        earlier = space.earlier(planting["id"]) or {}
-        return all(earlier.get(field) == planting[field] for field in ("objectId", "plantId", "x", "y"))
+    This looks across objects, since a new bed may stand where the old one returns.
+    """
+    if not space.undoing:
+        return
+    turning = {after["id"] for before, after in changes.objects if before and rotation_of(before) != rotation_of(after)}
+    # Those that only turn with their bed keep their distances.
+    arrivals = [p for p in changes.placed if p["objectId"] not in turning or p["id"] not in space.base.entities]
+    if not arrivals:
+        return
 
-    ids = {planting["id"] for planting in placed}
-    standing = Grid((other for other in everything if other["id"] not in ids), plants.spacing_of)
-    for planting in placed:
+    def on_the_plan(planting: Stored) -> Stored:
+        plot = space.value(planting["objectId"]) or {}
+        return planting | {"x": plot["x"] + planting["x"], "y": plot["y"] + planting["y"]}
+
+    def stood_there(planting_id: str) -> bool:
+        now, then = space.value(planting_id) or {}, space.earlier(planting_id) or {}
+        turned_since = rotation_of(space.earlier(now["objectId"])) != rotation_of(space.value(now["objectId"]))
+        fields = ("objectId", "plantId") if turned_since else ("objectId", "plantId", "x", "y")
+        return all(then.get(field) == now[field] for field in fields)
+
+    plants, ids = Plants(space), {planting["id"] for planting in arrivals}
+    others = (value for value in space.values() if value["kind"] == "planting" and value["id"] not in ids)
+    standing = Grid(map(on_the_plan, others), plants.spacing_of)
+    for planting in map(on_the_plan, arrivals):
         for other in standing.crowding(planting["x"], planting["y"], plants.spacing_of(planting)):
-            if not (stood_there(other) and stood_there(planting)):
+            if not (stood_there(other["id"]) and stood_there(planting["id"])):
                 yield Violation(planting["id"], f"A newer plant, {plants[other['plantId']].name}, grows there now.")
                 break
 
