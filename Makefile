@@ -23,10 +23,10 @@ setup: $(RUNTIME) $(PAGE)
 run: setup
 	$(BIN)/coldframe serve $(ARGS)
 
-# Four workers even on two cores: the tests spend half of their time waiting.
+# Three workers even on two cores, since the tests spend much of their time waiting.
 test: setup $(TOOLS)
 	$(NPM) test
-	$(BIN)/pytest --numprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 # Fetches llama.cpp and a model into .cache/llama, unless llama-server is on PATH and LLAMA_MODEL names a GGUF file.
 test-llama: $(TOOLS)

@@ -1,5 +1,6 @@
 """An environment that reaches nothing real, and fresh storage of either kind."""
 
+import gc
 import os
 
 import pytest
@@ -13,6 +14,8 @@ def pytest_configure():
     for name in list(os.environ):
         if name.upper().startswith(("AWS_", "COLDFRAME_", "OPENAI_")) or name.upper().endswith("_PROXY"):
             del os.environ[name]
+    # Dozens of tests start a Python, and each would compile the package anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(
         DUMMY_ACCOUNT,
         AWS_CONFIG_FILE=os.devnull,
@@ -22,6 +25,12 @@ def pytest_configure():
         NO_PROXY="*",
         SAM_CLI_TELEMETRY="0",
     )
+
+
+def pytest_collection_finish():
+    """Walking all that was imported, again and again, would take a sixth of the run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

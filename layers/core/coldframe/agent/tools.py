@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast, get_type_hints
 
 import pydantic_core
-from pydantic import BaseModel, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from coldframe import text
 from coldframe.accounts import User
@@ -58,6 +58,11 @@ class ToolContext(Context):
         return max(self.deadline - time.time(), 0)
 
 
+class _Arguments(Input):
+    # These classes have no source, and searching the stack for it is slow.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
+
 class Tool:
     def __init__(self, function: Callable[..., Any], *, outside_effect: bool = False) -> None:
         self.name = function.__name__
@@ -78,7 +83,8 @@ class Tool:
                 raise Invalid(f"The tool {self.name} needs a named, typed parameter in place of {parameter}.")
             default = ... if parameter.default is parameter.empty else parameter.default
             fields[parameter.name] = (hints[parameter.name], default)
-        self._arguments: type[Input] = create_model(self.name, __base__=Input, **fields)
+        self._arguments: type[Input] = create_model(self.name, __base__=_Arguments, **fields)
+        # Now, so that a signature with no schema fails where it is written, and not in every turn.
         self.spec = ToolSpec(self.name, description, schemas.for_model(self._arguments.model_json_schema()))
 
     def parse(self, arguments: str) -> dict[str, Any]:
