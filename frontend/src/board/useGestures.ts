@@ -1,16 +1,12 @@
 import type { EdgeChange, NodeChange, NodeChangeset, Rect } from "@xyflow/react";
-import { useMemo, useState } from "react";
-import { createStore, useStore } from "zustand";
+import { useMemo } from "react";
+import { useStore } from "zustand";
 import { useSpace } from "../spaces/context";
 import type { Intent } from "../spaces/edits";
+import { holding } from "../spaces/holding";
 import { contains } from "./geometry";
 import type { ThingNode } from "./graph";
 import { isPlaced, rectOf, type Thing } from "./things";
-
-// A run of arrow keys is one edit, and so one step to undo.
-const KEYS_SETTLE_MS = 400;
-
-type Held = ReadonlyMap<string, Rect>;
 
 function placement(seen: Thing, rect: Rect): Intent {
   const before = rectOf(seen);
@@ -25,21 +21,17 @@ function placement(seen: Thing, rect: Rect): Intent {
 /** Selecting, dragging and resizing. Things that are `held` are drawn there until they are let go, as one edit. */
 export function useGestures() {
   const { replica, attention } = useSpace();
-  const [store] = useState(() => createStore<{ held: Held; timer?: number }>(() => ({ held: new Map() })));
 
-  const handlers = useMemo(() => {
+  const { store, handlers } = useMemo(() => {
     const entities = () => replica.store.getState().entities;
 
-    const letGo = () => {
-      const { held, timer } = store.getState();
-      clearTimeout(timer);
+    const { store, hold, letGo } = holding<Rect>((held) => {
       const intents = [...held].flatMap(([id, rect]) => {
         const thing = entities().get(id);
         return thing ? [placement(thing, rect)] : [];
       });
       replica.edit(intents);
-      store.setState({ held: new Map() });
-    };
+    });
 
     const select = (changes: (NodeChange | EdgeChange)[]) => {
       const picks = changes.filter((change) => change.type === "select");
@@ -76,19 +68,18 @@ export function useGestures() {
         held.set(thing.id, rect);
         if (thing.kind === "frame" && resizes.length === 0) carryContents(thing, rect, held);
       }
-      clearTimeout(store.getState().timer);
-      const settling = moves.some((move) => move.dragging === false);
-      store.setState({ held, timer: settling ? window.setTimeout(letGo, KEYS_SETTLE_MS) : undefined });
+      hold(held, moves);
       if (resizes.some((resize) => !resize.resizing)) letGo();
     };
 
-    return {
+    const handlers = {
       onNodesChange,
       onEdgesChange: (changeset: { toArray: () => EdgeChange[] }) => select(changeset.toArray()),
       onNodeDragStop: letGo,
       onSelectionDragStop: letGo,
     };
-  }, [replica, attention, store]);
+    return { store, handlers };
+  }, [replica, attention]);
 
   return { held: useStore(store, (state) => state.held), handlers };
 }

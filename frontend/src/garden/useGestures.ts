@@ -1,34 +1,26 @@
 import type { NodeChangeset, XYPosition } from "@xyflow/react";
-import { useMemo, useState } from "react";
-import { createStore, useStore } from "zustand";
+import { useMemo } from "react";
+import { useStore } from "zustand";
 import { useSpace } from "../spaces/context";
+import { holding } from "../spaces/holding";
 import type { ObjectNode } from "./ObjectView";
 import { boundsOf, isObject } from "./plan";
-
-// A run of arrow keys is one edit, and so one step to undo.
-const KEYS_SETTLE_MS = 400;
-
-type Held = ReadonlyMap<string, XYPosition>;
 
 /** Selecting and dragging. Objects that are `held` are drawn with their centres there until they are let go. */
 export function useGestures() {
   const { replica, attention } = useSpace();
-  const [store] = useState(() => createStore<{ held: Held; timer?: number }>(() => ({ held: new Map() })));
 
-  const handlers = useMemo(() => {
+  const { store, handlers } = useMemo(() => {
     const entities = () => replica.store.getState().entities;
 
-    const letGo = () => {
-      const { held, timer } = store.getState();
-      clearTimeout(timer);
+    const { store, hold, letGo } = holding<XYPosition>((held) => {
       replica.edit(
         [...held].flatMap(([id, { x, y }]) => {
           const seen = entities().get(id);
           return seen ? [{ op: "update", seen, set: { x: Math.round(x), y: Math.round(y) } }] : [];
         }),
       );
-      store.setState({ held: new Map() });
-    };
+    });
 
     const onNodesChange = (changeset: NodeChangeset<ObjectNode>) => {
       const picks = changeset.getByType("select");
@@ -50,13 +42,11 @@ export function useGestures() {
         const { width, height } = boundsOf(object);
         held.set(id, { x: position.x + width / 2, y: position.y + height / 2 });
       }
-      clearTimeout(store.getState().timer);
-      const settling = moves.some((move) => move.dragging === false);
-      store.setState({ held, timer: settling ? window.setTimeout(letGo, KEYS_SETTLE_MS) : undefined });
+      hold(held, moves);
     };
 
-    return { onNodesChange, onNodeDragStop: letGo };
-  }, [replica, attention, store]);
+    return { store, handlers: { onNodesChange, onNodeDragStop: letGo } };
+  }, [replica, attention]);
 
   return { held: useStore(store, (state) => state.held), handlers };
 }
