@@ -48,9 +48,11 @@ def is_nullable(field: FieldInfo) -> bool:
     return type(None) in get_args(field.annotation)
 
 
-def means_default(field: FieldInfo) -> bool:
-    """Whether a null that is given for a field can only mean "leave it out", as models often do."""
-    return not field.is_required() and not is_nullable(field)
+def without_empty_nulls(model: type[BaseModel], given: Json) -> Json:
+    """Drop each null that can only mean "leave it out": its field has a default, and cannot be None."""
+    fields = model.model_fields.values()
+    defaulted = {field.alias for field in fields if not field.is_required() and not is_nullable(field)}
+    return {name: value for name, value in given.items() if value is not None or name not in defaulted}
 
 
 def now() -> datetime:

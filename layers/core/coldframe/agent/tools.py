@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from coldframe import text
 from coldframe.accounts import User
 from coldframe.agent import schemas
-from coldframe.data import Input, explain, means_default
+from coldframe.data import Input, explain, without_empty_nulls
 from coldframe.errors import Invalid
 from coldframe.models.chat import ToolSpec
 from coldframe.spaces import CallKey, Draft, Origin
@@ -94,10 +94,8 @@ class Tool:
             raise Invalid(f"The arguments are not valid JSON: {error}.") from None
         if not isinstance(given, dict):
             raise Invalid("The arguments must be a JSON object.")
-        optional = {field.alias for field in self._arguments.model_fields.values() if means_default(field)}
-        given = {name: value for name, value in given.items() if value is not None or name not in optional}
         try:
-            return dict(self._arguments.model_validate(given))
+            return dict(self._arguments.model_validate(without_empty_nulls(self._arguments, given)))
         except ValidationError as error:
             raise Invalid(f"The arguments are not valid: {explain(error.errors())}.") from None
 

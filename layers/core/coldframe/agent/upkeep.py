@@ -58,10 +58,8 @@ class Upkeep:
         return lease.release()
 
     def _is_long(self, session: Session) -> bool:
-        history, model = (
-            self._services.sessions.transcript(session.id).history,
-            self._services.models.choose(session.model_id),
-        )
+        history = self._services.sessions.transcript(session.id).history
+        model = self._services.models.choose(session.model_id)
         return bool(model and summaries.is_due(history, _room(model), self._limits, share=_IDLE_SHARE))
 
 

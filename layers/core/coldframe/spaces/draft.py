@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 from pydantic.alias_generators import to_camel
 
 from coldframe import text
-from coldframe.data import Json, means_default
+from coldframe.data import Json, without_empty_nulls
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
 from coldframe.spaces.commits import Change, Effect
 from coldframe.spaces.directory import Role, Space, require
@@ -119,9 +119,7 @@ class Draft:
         for fixed in ("id", "kind", "version"):
             if changed[fixed] != current[fixed]:
                 raise Invalid(f"An entity's {fixed} cannot be set.")
-        model = self.kinds.model_of(current["kind"])
-        defaulted = {field.alias for field in model.model_fields.values() if means_default(field)}
-        cleared = {key for key, value in given.items() if value is None and key in defaulted}
+        cleared = given.keys() - without_empty_nulls(self.kinds.model_of(current["kind"]), given)
         entity = self.kinds.parse({key: value for key, value in changed.items() if key not in cleared})
         self.stage(entity_id, entity.to_dict())
         entity.version = self._existing(entity_id)["version"]
