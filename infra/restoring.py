@@ -13,6 +13,7 @@ from botocore.exceptions import ClientError
 
 from coldframe.errors import Invalid
 from coldframe.ids import new_id
+from coldframe.storage import formats
 from coldframe.storage.aws import open_aws
 from coldframe.storage.aws_errors import code_of
 from infra.leftovers import Leftover, Leftovers
@@ -36,6 +37,8 @@ def restore(target: Target, moment: datetime) -> None:
     deployed = target.get()
     target.require_changeable(deployed)
     table, bucket = deployed.outputs["Table"], deployed.outputs["DataBucket"]
+    # A restore reads snapshots and logs, so an older checkout could pair them wrongly.
+    formats.check_table(open_aws(table, bucket, session=target.session).records, table)
     _require_restorable(target, table, bucket, moment)
     print(f"This takes {target} back to {moment.isoformat()}, for everybody. The present data is kept aside.")
     target.confirm()

@@ -12,6 +12,7 @@ import pytest
 
 from coldframe.errors import Conflict
 from coldframe.ids import new_id
+from coldframe.storage.formats import FORMAT
 from coldframe.testing import Call, Step
 from tests.repositories.parts import Project
 from tests.support.git import Git
@@ -75,6 +76,7 @@ def test_an_export_holds_all_that_is_the_persons_and_nothing_of_anyone_elses(ann
     for words in ("hers note", "hers memory", "hers schedule", "hers file", "Made hers.", "Did hers.", "for both"):
         assert words.encode() in everything
     assert PNG in files.values()
+    assert json.loads(files["format.json"]) == {"format": FORMAT}
     assert sum(b"Told hers." in data for name, data in files.items() if name.endswith("chat.md")) == 2
     assert not [words for words in ("Bob's secret", "Bob's words", ann.token) if words.encode() in everything]
     assert json.loads(files["repositories/app.json"])["pullRequests"][0]["number"] == 1

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from coldframe.errors import Invalid
+from coldframe.storage import Record
 from infra.restoring import parse_moment
 from infra.versions import MARGIN, History
 from tests.deploy.operating import Terminal, described, storage_stack
@@ -118,6 +119,18 @@ def test_a_moment_out_of_reach_or_no_confirmation_changes_nothing(terminal, emul
         parse_moment("2030-01-31 09:30")
 
     assert not [name for name in clients.dynamodb.list_tables()["TableNames"] if name.startswith("sound-restored")]
+
+
+def test_an_older_checkout_restores_nothing_of_a_newer_format(terminal, emulator, clients):
+    outputs = storage_stack(emulator, "newer")
+    moment = with_history(clients, outputs)()
+    records = emulator.open_storage(outputs["Table"], outputs["DataBucket"]).records
+    records.put(Record("format", "format", '{"format": 99}'), expect=None)
+
+    said = terminal.make("restore", "STACK=newer", f"AT={moment.isoformat()}", typing="newer\n", fails=True)
+
+    assert "format 99, from a newer Coldframe" in said
+    assert not [name for name in clients.dynamodb.list_tables()["TableNames"] if name.startswith("newer-restored")]
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,21 @@
 """What the runner does when it loses the server, its saved state, or its own life."""
 
+import io
 import subprocess
 import sys
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import psutil
 import pytest
 
+from coldframe.errors import Invalid
 from coldframe.stacks.runner import keeper
 from coldframe.stacks.runner.failures import Abandoned
 from coldframe.stacks.runner.server import Server
 from coldframe.stacks.runner.state import restore
+from tests.support.web import FakeSite
 
 DROP = None
 
@@ -59,6 +63,15 @@ def test_a_damaged_state_means_a_fresh_start(api, answers, tmp_path):
     answers.append(200)
 
     assert restore(api, "/state", tmp_path / "data") is None
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_state_of_a_newer_format_is_not_taken_for_a_damaged_one(api, tmp_path):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as files:
+        files.writestr("state.json", '{"format": 99, "logins": "in some new form"}')
+
+    with FakeSite() as site, pytest.raises(Invalid, match="saved state has format 99, from a newer Coldframe"):
+        restore(api, site.page("/state", saved.getvalue()), tmp_path / "data")
     assert list(tmp_path.iterdir()) == []
 
 

@@ -34,7 +34,7 @@ from coldframe.repositories import Repositories
 from coldframe.schedules import Schedules
 from coldframe.sessions import Sessions
 from coldframe.spaces import Spaces
-from coldframe.storage import Storage
+from coldframe.storage import Storage, formats
 from coldframe.toolboxes.attachments import attachments_toolbox
 from coldframe.toolboxes.board import board
 from coldframe.toolboxes.content import content
@@ -59,6 +59,7 @@ def open_storage(settings: Settings) -> Storage:
         from coldframe.storage.ssm import ParameterVault
 
         storage = open_aws(settings.table, settings.bucket)
+        formats.adopt_table(storage.records, settings.table)
         return replace(storage, vault=ParameterVault(f"{settings.parameters}/keys")) if settings.parameters else storage
     from coldframe.storage.embedded import open_embedded
 

@@ -19,6 +19,7 @@ from coldframe.repositories import Repositories
 from coldframe.schedules import Schedules
 from coldframe.sessions import Session, Sessions, reading
 from coldframe.spaces import Space, Spaces
+from coldframe.storage.formats import Mark
 from coldframe.usage import Meter
 
 MAX_ARCHIVE_BYTES = 400_000_000
@@ -54,6 +55,7 @@ class Archivist:
         return content.getvalue()
 
     def _files(self, user: User) -> _Files:
+        yield "format.json", _json(Mark())
         account = {"user": user, "tokens": self.accounts.tokens(user), "usage": self.meter.months(user.id)}
         yield "account.json", _json(account | {"schedules": self.schedules.of(user.id)})
         yield from self._memory(user)

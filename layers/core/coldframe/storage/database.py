@@ -8,9 +8,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from coldframe.errors import Invalid, Unavailable
-
-FORMAT = 1
+from coldframe.errors import Unavailable
+from coldframe.storage.formats import FORMAT, refuse_newer
 
 _READERS = 4
 # `value` comes last, so that SQLite reaches the other columns without walking a large value's pages.
@@ -87,11 +86,7 @@ class Database:
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
         found = connection.execute("PRAGMA user_version").fetchone()[0]
-        if found > FORMAT:
-            raise Invalid(
-                f"The data in {self._path.parent} has format {found}, from a newer Coldframe; "
-                f"this one reads format {FORMAT}. Upgrade Coldframe, or use another folder."
-            )
+        refuse_newer(found, f"The data in {self._path.parent}")
         connection.execute("PRAGMA synchronous = FULL")
         if found < FORMAT:
             # SQLite gives its side files the mode of this one.

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from coldframe.data import Data
 from coldframe.stacks.runner.gitea import Logins
 from coldframe.stacks.runner.mirror import Mirrored
 from coldframe.stacks.runner.server import Server
+from coldframe.storage.formats import Mark, refuse_newer
 
 log = logging.getLogger(__name__)
 
@@ -27,21 +27,25 @@ _FOLDERS = ("repositories", "attachments", "avatars")
 _LOOK_SECONDS = 15
 
 
-class State(Data):
+class State(Mark):
     logins: Logins
     repositories: dict[str, Mirrored] = Field(default_factory=dict)
     """By the server's id."""
 
 
 def restore(server: Server, url: str, data: Path) -> State | None:
-    """Fill Gitea's data folder. None if the state is damaged: to start afresh is better than never to start."""
+    """Fill Gitea's data folder. None if the state is damaged: to start afresh is better than never to start.
+
+    One of a newer format stops the stack instead, which would otherwise save over it.
+    """
     archive = data.with_suffix(".zip")
     server.download(url, archive)
     try:
         with zipfile.ZipFile(archive) as files:
+            refuse_newer(Mark.model_validate_json(files.read(_STATE)).format, "The stack's saved state")
             files.extractall(data)
         return State.model_validate_json((data / _STATE).read_bytes())
-    except (zipfile.BadZipFile, FileNotFoundError, ValidationError):
+    except (zipfile.BadZipFile, KeyError, ValidationError):
         log.warning("The saved state is damaged, so Gitea starts without its comments.")
         shutil.rmtree(data, ignore_errors=True)
         return None
