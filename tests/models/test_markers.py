@@ -49,7 +49,7 @@ def test_tools_are_taught_in_the_prompt_and_not_offered(server, say):
     say("Hi")
     [request] = server.requests
     assert "tools" not in request
-    for words in ("Be brief.", "[MI_ACTION:", "generate-video", "Does git_log.", '"required":["agentType"]'):
+    for words in ("Be brief.", "[MI_ACTION:", "generate-video", "Does git_log.", '["agentType"]', '["refArgument"]'):
         assert words in request["messages"][0]["content"]
 
 
@@ -59,7 +59,8 @@ def test_tools_are_taught_in_the_prompt_and_not_offered(server, say):
         ({"type": "generate-video", "source_image": "i"}, ("generate_video", {"sourceImage": "i"})),
         ({"type": "spawn-sub-agent", "agentType": "coding"}, ("spawn_sub_agent", {"type": "coding"})),
         ({"type": "spawn_sub_agent", "agent_type": "coding"}, ("spawn_sub_agent", {"type": "coding"})),
-        ({"type": "git-log", "ref": "main"}, ("git_log", {"ref": "main"})),
+        ({"type": "git-log", "ref": "a", "refArgument": "main"}, ("git_log", {"ref": "main"})),
+        ({"type": "git-log", "ref": "a"}, ("git_log", {})),
         ({"type": "play-sound", "my_tune": [[1], {}]}, ("play_sound", {"my_tune": [[1], {}]})),
     ],
 )

@@ -13,8 +13,9 @@ from coldframe.models.loose_json import as_object, as_text, parse, strict_object
 from coldframe.models.markers.scanner import OPENER, Marker
 from coldframe.models.unicode import mend
 
-TYPE_ARGUMENT = "agentType"
-"""What a tool's own `type` argument is called, since a marker's `type` names the tool."""
+_RENAMED = {"type": "agentType", "ref": "refArgument"}
+"""A marker has a `type` and a `ref` of its own, so a tool's arguments of those names go by others."""
+_ORIGINAL = {renamed: name for name, renamed in _RENAMED.items()}
 
 _FORM = f'Write it again as {OPENER}{{"type": "tool-name", ...}}], with valid JSON.'
 
@@ -23,24 +24,25 @@ def marker_type(tool_name: str) -> str:
     return tool_name.replace("_", "-")
 
 
+def marker_field(argument: str) -> str:
+    return _RENAMED.get(argument, argument)
+
+
 def to_marker(call: ToolCall) -> str:
     fields = {"type": marker_type(call.name), **({"ref": call.ref} if call.ref else {})}
-    arguments = with_type_renamed(strict_object(call.arguments) or {})
+    arguments = {marker_field(name): value for name, value in (strict_object(call.arguments) or {}).items()}
     return f"{OPENER}{json.dumps(fields | arguments, ensure_ascii=False)}]"
-
-
-def with_type_renamed(arguments: Json) -> Json:
-    return {TYPE_ARGUMENT if name == "type" else name: value for name, value in arguments.items()}
 
 
 def to_call(marker: Marker, id: str, tools: Mapping[str, ToolSpec], *, cut_off: bool) -> ToolCall:
     """`tools` are keyed by their marker type."""
-    fields = as_object(parse(marker.body))
-    kind = as_text(fields.pop("type", None)) if fields else _guess("type", marker.body)
+    if fields := as_object(parse(marker.body)):
+        kind, ref = as_text(fields.pop("type", None)), fields.pop("ref", None) or ""
+    else:
+        kind, ref = _guess("type", marker.body), _guess("ref", marker.body)
     tool = tools.get(marker_type(kind))
     takes = as_object(tool.parameters.get("properties")) if tool else {}
-    ref = fields.get("ref") or _guess("ref", "" if fields else marker.body)
-    arguments = {_argument(name, takes): v for name, v in fields.items() if name != "ref" or "ref" in takes}
+    arguments = {_argument(name, takes): value for name, value in fields.items()}
     return ToolCall(
         id=id,
         name=tool.name if tool else mend(kind).replace("-", "_") or "marker",
@@ -54,7 +56,7 @@ def _argument(name: str, takes: Json) -> str:
     if name in takes:
         return name
     camel = to_camel(name) if "_" in name else name
-    return camel if camel in takes else "type" if camel == TYPE_ARGUMENT else name
+    return camel if camel in takes else _ORIGINAL.get(camel, name)
 
 
 def _problem(marker: Marker, kind: str, cut_off: bool) -> str | None:

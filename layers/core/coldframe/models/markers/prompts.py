@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from coldframe.models.chat import ToolMessage, ToolSpec
 from coldframe.models.loose_json import as_object
-from coldframe.models.markers.notation import TYPE_ARGUMENT, marker_type, with_type_renamed
+from coldframe.models.markers.notation import marker_field, marker_type
 
 _LESSON = """\
 # Actions
@@ -37,9 +37,10 @@ def report(results: Iterable[ToolMessage]) -> str:
 
 def _describe(tool: ToolSpec) -> str:
     schema = dict(tool.parameters)
-    if "type" in (arguments := as_object(schema.get("properties"))):
-        schema["properties"] = with_type_renamed(arguments)
-        schema["required"] = [TYPE_ARGUMENT if name == "type" else name for name in schema.get("required", ())]
+    if arguments := as_object(schema.get("properties")):
+        schema["properties"] = {marker_field(name): described for name, described in arguments.items()}
+    if required := schema.get("required"):
+        schema["required"] = [marker_field(name) for name in required]
     text = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
     return f"\n## {marker_type(tool.name)}\n{tool.description}\n{text}"
 
