@@ -30,6 +30,12 @@ def test_every_kind_can_be_counted(use):
         assert use("query_content", module=kind, queryType="count") == {"module": kind, "count": count}
 
 
+def test_what_an_imported_file_says_about_itself_is_no_content(board, use):
+    board.create({"kind": "canvas_data", "extra": {"fields": {"metadata": {}}}})
+
+    assert use("query_content", module="all", queryType="summary")["byKind"] == {"task": 3, "event": 1, "note": 1}
+
+
 def test_a_summary_groups_by_status_and_assignee(use):
     summary = use("query_content", module="task", queryType="summary")
 

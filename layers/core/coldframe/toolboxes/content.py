@@ -9,11 +9,13 @@ from pydantic import Field
 from coldframe import Toolbox, ToolContext, brief, fitting, text
 from coldframe.data import Json
 from coldframe.spaces import label_of
+from coldframe.toolboxes.board.entities import CanvasData
 
 content = Toolbox("content")
 
 _DATE_FIELDS = ("due", "start", "date")
 _GROUPS_SHOWN = 30
+_UNDRAWN = CanvasData.kind_name()
 
 
 @content.tool(reads_only=True)
@@ -40,6 +42,7 @@ def query_content(
         value
         for value in reversed(ctx.space.values())
         if kind in ("all", value["kind"])
+        and value["kind"] != _UNDRAWN
         and _has(value, "status", status)
         and _has(value, "assignee", assignee)
         and _is_between(value, date_from, date_to)
