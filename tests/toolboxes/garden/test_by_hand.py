@@ -2,7 +2,7 @@
 
 from coldframe.testing import Call
 from tests.support.people import ok, refusal
-from tests.toolboxes.garden.plans import bed, counts, growing, latest, planting
+from tests.toolboxes.garden.plans import add, bed, counts, growing, latest, planting
 
 
 def patch(garden, action="fill", person=None, **fields):
@@ -32,6 +32,15 @@ def test_a_fill_by_hand_is_refused_in_the_gardens_units(server, ann, garden):
     assert "action" in refusal(patch(garden, "weed"), 422)
     assert refusal(patch(garden, person=viewer, plantId="radish"), 403)
     assert not growing(garden)
+
+
+def test_a_rule_refuses_in_the_gardens_units_and_in_those_of_the_tools(ann, garden):
+    garden.create(bed(width=243.84, height=121.92), planting("first"))
+    ok(ann.patch(garden.path, json={"units": "imperial", "widthCm": 1828.8}))
+
+    assert "0 to 60 ft (1828.8 cm)" in refusal(add(garden, bed("far", x=1900)), 422)
+    assert "8 ft (243.84 cm) by 4 ft (121.92 cm)" in refusal(add(garden, planting("out", x=130)), 422)
+    assert "0.4 in (1 cm)" in refusal(add(garden, planting("twin")), 422)
 
 
 def test_every_plant_of_a_large_fill_is_listed_as_changed(ann, garden):

@@ -9,6 +9,7 @@ from coldframe.toolboxes.garden.geometry import holds
 from coldframe.toolboxes.garden.grid import Grid
 from coldframe.toolboxes.garden.plants import Plants, catalogue
 from coldframe.toolboxes.garden.turning import rotation_of
+from coldframe.toolboxes.garden.units import for_both
 
 _ONE_SPOT_CM = 1
 
@@ -74,7 +75,8 @@ def _objects_are_in_the_garden(space: Draft, changes: _Changes) -> Iterator[Viol
     for before, after in changes.objects:
         for axis, limit in (("x", size.width_cm), ("y", size.height_cm)):
             if after[axis] != before.get(axis) and not 0 <= after[axis] <= limit:
-                yield Violation(after["id"], f"Its centre is outside the garden: {axis} must be 0 to {limit:.10g} cm.")
+                reason = f"Its centre is outside the garden: {axis} must be 0 to {_length(space, limit)}."
+                yield Violation(after["id"], reason)
 
 
 def _plots_keep_their_plants(space: Draft, changes: _Changes) -> Iterator[Violation]:
@@ -91,23 +93,10 @@ def _plots_keep_their_plants(space: Draft, changes: _Changes) -> Iterator[Violat
 
 def _plantings_are_inside(space: Draft, changes: _Changes) -> Iterator[Violation]:
     for plot_id, placed in by_plot(changes.placed).items():
-        yield from _outside(space.get(plot_id, Plot), placed)
-
-
-def _stems_are_apart(space: Draft, changes: _Changes) -> Iterator[Violation]:
-    plantings = plantings_by_plot(space) if changes.placed else {}
-    for plot_id, placed in by_plot(changes.placed).items():
-        yield from _on_one_spot(placed, plantings[plot_id])
-
-
-def _outside(plot: Plot, placed: list[Stored]) -> Iterator[Violation]:
-    for planting in placed:
-        if not holds(plot, planting["x"], planting["y"]):
-            yield Violation(
-                planting["id"],
-                f"({planting['x']:g}, {planting['y']:g}) is outside its {plot.kind}, which is {plot.width:g} by "
-                f"{plot.height:g} cm with (0, 0) at its centre.",
-            )
+        plot = space.get(plot_id, Plot)
+        size = f"{_length(space, plot.width)} by {_length(space, plot.height)}"
+        reason = f"It is outside its {plot.kind}, which is {size} with (0, 0) at its centre."
+        yield from (Violation(p["id"], reason) for p in placed if not holds(plot, p["x"], p["y"]))
 
 
 def _newer_plants_keep_their_room(space: Draft, changes: _Changes) -> Iterator[Violation]:
@@ -143,12 +132,19 @@ def _newer_plants_keep_their_room(space: Draft, changes: _Changes) -> Iterator[V
                 break
 
 
-def _on_one_spot(placed: list[Stored], everything: list[Stored]) -> Iterator[Violation]:
+def _stems_are_apart(space: Draft, changes: _Changes) -> Iterator[Violation]:
     """People interplant, so spacing is only advice. Two stems in one hole are a mistake, and hide each other."""
-    stems = Grid(everything, lambda _: _ONE_SPOT_CM)
-    for planting in placed:
-        if any(other["id"] != planting["id"] for other in stems.crowding(planting["x"], planting["y"], _ONE_SPOT_CM)):
-            yield Violation(planting["id"], f"Another plant stands on that spot. Leave at least {_ONE_SPOT_CM} cm.")
+    plantings = plantings_by_plot(space) if changes.placed else {}
+    reason = f"Another plant stands on that spot. Leave at least {_length(space, _ONE_SPOT_CM)}."
+    for plot_id, placed in by_plot(changes.placed).items():
+        stems = Grid(plantings[plot_id], lambda _: _ONE_SPOT_CM)
+        for planting in placed:
+            if any(near["id"] != planting["id"] for near in stems.crowding(planting["x"], planting["y"], _ONE_SPOT_CM)):
+                yield Violation(planting["id"], reason)
+
+
+def _length(space: Draft, cm: float) -> str:
+    return for_both(cm, GardenSettings.model_validate(space.settings).units)
 
 
 def _shrinking(before: Stored, after: Stored) -> list[str]:

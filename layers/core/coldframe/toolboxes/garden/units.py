@@ -7,7 +7,12 @@ FOOT = 12 * INCH
 
 
 def in_cm(cm: float) -> str:
-    return f"{cm:g} cm"
+    return f"{round(cm, 2):.10g} cm"
+
+
+def for_both(cm: float, units: Units) -> str:
+    """For a rule, which cannot tell who will read it: a person, or a model whose tools take centimetres."""
+    return in_cm(cm) if units == "metric" else f"{spelled(cm, units)} ({in_cm(cm)})"
 
 
 def spelled(cm: float, units: Units) -> str:
