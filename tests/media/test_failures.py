@@ -63,6 +63,15 @@ def test_a_request_that_may_have_been_taken_is_never_sent_again(server, provider
     assert server.app.storage.blobs.list("media/") == []
 
 
+@pytest.mark.parametrize("settings", [NO_WAIT | {"image_price": 0.25}])
+def test_an_image_that_was_paid_for_counts_towards_the_budget_though_it_is_not_kept(ann, providers, fails):
+    providers.image = SVG
+
+    fails("image", "no PNG, JPEG")
+
+    assert ok(ann.get("/api/usage"))["thisMonth"]["byPurpose"]["media"]["cost"] == 0.25
+
+
 @pytest.mark.parametrize("settings", [NO_WAIT | {"max_video_bytes": 2000}])
 def test_a_queued_request_that_goes_wrong_says_how(server, providers, fails):
     with FakeProviders() as stranger:

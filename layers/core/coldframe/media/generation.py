@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from coldframe import text
 from coldframe.data import Json, now
-from coldframe.errors import ColdframeError, Conflict, TooLarge
+from coldframe.errors import ColdframeError, Conflict, Invalid, TooLarge
 from coldframe.jobs import Done, Next, Run, TryAgain
 from coldframe.media import openai_images
 from coldframe.media.api import NotTaken, Refused
@@ -92,6 +92,9 @@ class Generation:
             raise
         except TryAgain as error:
             raise ColdframeError(f"{_UNKNOWN} {error}") from None
+        except Invalid:
+            run.spend("media", Usage(cost=config.price))  # What we refuse to keep was paid for all the same.
+            raise
         run.spend("media", Usage(cost=config.price))
 
     def _pay(self, run: Run, config: ProviderConfig, source: str | None) -> None:
