@@ -1,11 +1,16 @@
 """Reading JSON in which any field may be missing, null or of another type than its docs say."""
 
 import json
+import math
 from typing import Any
 
 from pydantic_core import from_json
 
 from coldframe.data import Json
+from coldframe.models.unicode import mend
+
+_MAX_COUNT = 10**12
+_MAX_DEPTH = 32
 
 
 def parse(data: bytes | str) -> Any:
@@ -42,4 +47,14 @@ def as_text(value: object) -> str:
 
 
 def as_count(value: object) -> int:
-    return value if isinstance(value, int) and value > 0 else 0
+    return value if type(value) is int and 0 < value < _MAX_COUNT else 0
+
+
+def is_storable(value: object, depth: int = _MAX_DEPTH) -> bool:
+    """`parse` takes more than can be written and read back: half characters, NaN, and deep nesting."""
+    if isinstance(value, dict | list):
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        return depth > 0 and all(is_storable(part, depth - 1) for part in parts)
+    if isinstance(value, str):
+        return mend(value) == value
+    return not isinstance(value, float) or math.isfinite(value)

@@ -12,6 +12,7 @@ from coldframe.models.attempt import Attempt, current_attempt
 from coldframe.models.chat import Abort, Aborted, ChatRequest, ModelError, OnDelta, Reply
 from coldframe.models.config import ModelConfig
 from coldframe.models.failures import Refusal, Transient
+from coldframe.models.loose_json import is_storable
 
 RETRIES = 3
 _FIRST_WAIT_SECONDS = 0.5
@@ -26,7 +27,8 @@ class Seal:
         self._maker = f"{config.dialect}:{hashlib.sha256(maker).hexdigest()[:12]}"
 
     def close(self, state: Json) -> Json | None:
-        return {"maker": self._maker, **state} if state else None
+        """Damaged state is dropped: its maker would not take it back, and the answer is worth keeping without."""
+        return {"maker": self._maker, **state} if state and is_storable(state) else None
 
     def open(self, state: Json | None) -> Json:
         if not state or state.get("maker") != self._maker:

@@ -1,6 +1,6 @@
 """boto3 checks, signs and decodes; our pool carries the bytes, so that an answer can be hung up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -10,6 +10,7 @@ from botocore import UNSIGNED, exceptions
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.config import Config
 from botocore.eventstream import ParserError
+from botocore.parsers import ResponseParserError
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt, current_attempt
@@ -42,7 +43,7 @@ class Client:
     @contextmanager
     def stream(self, request: Json) -> Iterator[Iterator[Json]]:
         with _in_plain_words(), closing(self._bedrock.converse_stream(**request)["stream"]) as events:
-            yield cast("Iterator[Json]", iter(events))
+            yield _decoded(events)
 
     def _send(self, request: AWSPreparedRequest, **_: object) -> AWSResponse:
         headers: dict[str, Any] = dict(request.headers)
@@ -69,6 +70,13 @@ class _Body:
         return self._chunks
 
 
+def _decoded(events: Iterable[Any]) -> Iterator[Json]:
+    try:
+        yield from events
+    except (ParserError, ResponseParserError, AttributeError, TypeError, ValueError):  # botocore trusts each shape.
+        raise ModelError("broken", "Bedrock sent a broken piece of its answer.") from None
+
+
 @contextmanager
 def _in_plain_words() -> Iterator[None]:
     try:
@@ -76,8 +84,6 @@ def _in_plain_words() -> Iterator[None]:
     except exceptions.EventStreamError as error:
         details = error.response["Error"]
         raise Refusal(details.get("Message") or "", _STATUS_IN_STREAM.get(details["Code"], 0)) from None
-    except ParserError:
-        raise ModelError("broken", "Bedrock sent a broken piece of its answer.") from None
     except exceptions.NoRegionError:
         raise ModelError("not_found", "Bedrock needs a region. Set one in the model's settings.") from None
     except exceptions.NoCredentialsError:

@@ -1,4 +1,4 @@
-"""Reads a Converse stream."""
+"""Reads a Converse stream. boto3 vouches for the shape of its objects, but not for the types of their values."""
 
 import base64
 from collections import defaultdict
@@ -11,6 +11,7 @@ from coldframe.models.attempt import Attempt
 from coldframe.models.calls import Draft, check_count, finish
 from coldframe.models.chat import ModelError, Reply, Usage
 from coldframe.models.failures import broke_off, was_cut_off
+from coldframe.models.loose_json import as_count, as_object, as_text
 from coldframe.models.remote import Seal
 from coldframe.models.unicode import mend
 
@@ -40,11 +41,11 @@ class Stream:
     def read(self, events: Iterator[Json]) -> Reply:
         for event in events:
             if block := event.get("contentBlockDelta"):
-                self._add_delta(block.get("contentBlockIndex", 0), block.get("delta", {}))
+                self._add_delta(as_count(block.get("contentBlockIndex")), block.get("delta", {}))
             elif block := event.get("contentBlockStart"):
-                self._start(block.get("contentBlockIndex", 0), block.get("start", {}))
+                self._start(as_count(block.get("contentBlockIndex")), block.get("start", {}))
             elif "messageStop" in event:
-                cut_off = was_cut_off(event["messageStop"].get("stopReason", ""))
+                cut_off = was_cut_off(as_text(as_object(event["messageStop"]).get("stopReason")))
                 calls = finish(list(self._drafts.values()), cut_off=cut_off)
                 thoughts = [state for thought in self._thoughts.values() if (state := thought.to_state())]
                 state = self._seal.close({"reasoning": thoughts} if thoughts else {})
@@ -53,19 +54,19 @@ class Stream:
 
     def _start(self, index: int, start: Json) -> None:
         if call := start.get("toolUse"):
-            self._drafts[index] = Draft(call.get("toolUseId", ""), call.get("name", ""))
+            self._drafts[index] = Draft(as_text(call.get("toolUseId")), as_text(call.get("name")))
             check_count(len(self._drafts))
             self._attempt.grew(1)
 
     def _add_delta(self, index: int, delta: Json) -> None:
-        self._attempt.emit("text", delta.get("text", ""))
-        if piece := delta.get("toolUse", {}).get("input"):
+        self._attempt.emit("text", as_text(delta.get("text")))
+        if piece := as_text(delta.get("toolUse", {}).get("input")):
             self._drafts[index].pieces.append(piece)
             self._attempt.grew(len(piece))
         if reasoning := delta.get("reasoningContent"):
             thought = self._thoughts[index]
-            thought.pieces.append(text := reasoning.get("text", ""))
-            thought.signature += (signature := reasoning.get("signature", ""))
+            thought.pieces.append(text := as_text(reasoning.get("text")))
+            thought.signature += (signature := as_text(reasoning.get("signature")))
             thought.redacted += (redacted := reasoning.get("redactedContent", b""))
             self._attempt.emit("reasoning", text)
             if signature or redacted:
@@ -79,10 +80,10 @@ class Stream:
                 if usage := event.get("metadata", {}).get("usage"):
                     self._attempt.drain(events)
                     # Unlike OpenAI, Bedrock leaves cached tokens out of its input count.
-                    read, written = (usage.get(f"cache{use}InputTokens", 0) for use in ("Read", "Write"))
+                    read, written = (as_count(usage.get(f"cache{use}InputTokens")) for use in ("Read", "Write"))
                     return Usage(
-                        input_tokens=usage.get("inputTokens", 0) + read + written,
-                        output_tokens=usage.get("outputTokens", 0),
+                        input_tokens=as_count(usage.get("inputTokens")) + read + written,
+                        output_tokens=as_count(usage.get("outputTokens")),
                         cached_tokens=read,
                     )
         return None

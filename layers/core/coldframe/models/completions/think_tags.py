@@ -26,12 +26,12 @@ class ThinkTags:
         self._emit("reasoning" if self._closer else "text", held)
 
     def _at_start(self, text: str) -> None:
-        start = text.lstrip()
+        start = text[:_MAX_HELD].lstrip() + text[_MAX_HELD:]
         if opener := next(filter(start.startswith, _OPENERS), None):
             self._closer = opener.replace("<", "</")
             self._read = self._inside
             self._read(start.removeprefix(opener))
-        elif len(text) < _MAX_HELD and any(opener.startswith(start) for opener in _OPENERS):
+        elif any(opener.startswith(start) for opener in _OPENERS):
             self._held = text
         else:
             self._read = self._in_answer
