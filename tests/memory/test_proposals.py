@@ -77,6 +77,17 @@ def test_a_reverse_keeps_an_edit_made_between_its_commits(memory):
     assert reverse(memory.snapshot(), commits[1::2]) == ({"f.md": "a\nB\nc"}, {})
 
 
+def test_a_reverse_keeps_a_later_edit_in_a_long_file(memory):
+    lines = [f"line {number}\n" for number in range(5_000)]
+    memory.write("f.md", "".join(lines))
+    edited = "".join(["first\n", *lines[1:-1], "last\n"])
+    commit = memory.write("f.md", edited).commits[-1]
+
+    files, conflicts = reverse(memory.write("f.md", edited.replace("line 2500\n", "middle\n")), [commit])
+
+    assert (files, conflicts) == ({"f.md": "".join(lines).replace("line 2500\n", "middle\n")}, {})
+
+
 def test_a_deleted_file_does_not_come_back_over_a_name_taken_since(memory):
     memory.write("a.md", "old")
     deletion = memory.write("a.md", None).commits[-1]

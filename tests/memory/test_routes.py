@@ -1,5 +1,7 @@
 """Files, search, history and goals, through the API."""
 
+import random
+
 import pytest
 
 from tests.memory.parts import Notes
@@ -116,6 +118,18 @@ def test_history_pages_and_shows_diffs(ann, notes):
     assert [file["status"] for file in shown] == ["added", "changed", "removed"]
     assert shown[1]["diff"] == "--- a/a.md\n+++ b/a.md\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n\\ No newline at end of file\n"
     assert "no such commit" in refusal(ann.get("/api/memory/commits/0123456789"), 404)
+
+
+def test_a_long_file_of_repeating_lines_can_be_compared(notes):
+    """Difflib alone would outlast this test's time limit."""
+    chance = random.Random(0)
+    runs = [f"- {chance.randrange(150)} km\n" for _ in range(80_000)]
+    notes.put("runs.md", "".join(runs))
+    runs[::50] = ["- rest\n"] * 1_600
+
+    [file] = notes.get(f"commits/{notes.put('runs.md', ''.join(runs))['commit']}")["files"]
+
+    assert "\n+- rest\n" in file["diff"]
 
 
 def test_a_restore_is_a_new_commit(ann, notes):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from io import BytesIO
 from itertools import pairwise
@@ -17,12 +17,12 @@ _MOST_EXACT_PAIRS = 40_000
 _ANCHOR_ROUNDS = 8
 
 
-class _Edit(NamedTuple):
+class Edit(NamedTuple):
     """The old lines from `start` up to `end` give way to `lines`."""
 
     start: int
     end: int
-    lines: list[bytes]
+    lines: tuple[bytes, ...]
 
 
 class Patch(NamedTuple):
@@ -39,7 +39,7 @@ def is_binary(data: bytes) -> bool:
 def compare(before: bytes, after: bytes) -> Patch:
     """A unified diff, from its first `@@` on."""
     old = _lines(before)
-    edits = _edits(old, _lines(after))
+    edits = find_edits(old, _lines(after))
     hunks: list[bytes] = []
     shift = 0
     for group in _groups(edits):
@@ -68,7 +68,8 @@ def merge(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
         return None
     old = _lines(base)
     sides = [_lines(ours), _lines(theirs)]
-    loose = {line for new in sides for edit in _edits(old, new) for line in old[edit.start : edit.end] + edit.lines}
+    edits = [edit for new in sides for edit in find_edits(old, new)]
+    loose = {line for edit in edits for line in (*old[edit.start : edit.end], *edit.lines)}
     merged: list[bytes] = []
     by_both: set[bytes] = set()
     by_one: set[bytes] = set()
@@ -94,7 +95,7 @@ def _lines(text: bytes) -> list[bytes]:
     return BytesIO(text).readlines()  # Unlike `splitlines`, this ends a line only where git does.
 
 
-def _edits(old: list[bytes], new: list[bytes], at: int = 0, rounds: int = _ANCHOR_ROUNDS) -> list[_Edit]:
+def find_edits(old: list[bytes], new: list[bytes], at: int = 0, rounds: int = _ANCHOR_ROUNDS) -> list[Edit]:
     """Difflib takes minutes over a long lock file. So a long text is first cut at lines that surely match."""
     shorter = min(len(old), len(new))
     start = next((line for line in range(shorter) if old[line] != new[line]), shorter)
@@ -105,13 +106,15 @@ def _edits(old: list[bytes], new: list[bytes], at: int = 0, rounds: int = _ANCHO
     if len(old) * len(new) <= _MOST_EXACT_PAIRS:
         opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
         return [
-            _Edit(at + first, at + last, new[low:high]) for tag, first, last, low, high in opcodes if tag != "equal"
+            Edit(at + first, at + last, tuple(new[low:high]))
+            for tag, first, last, low, high in opcodes
+            if tag != "equal"
         ]
     if not rounds or not (anchors := _anchors(old, new)):
-        return [_Edit(at, at + len(old), new)]
+        return [Edit(at, at + len(old), tuple(new))]
     edits = []
     for (first, low), (last, high) in pairwise([(-1, -1), *anchors, (len(old), len(new))]):
-        edits += _edits(old[first + 1 : last], new[low + 1 : high], at + first + 1, rounds - 1)
+        edits += find_edits(old[first + 1 : last], new[low + 1 : high], at + first + 1, rounds - 1)
     return edits
 
 
@@ -132,9 +135,9 @@ def _anchors(old: list[bytes], new: list[bytes]) -> list[tuple[int, int]]:
     return run[::-1]
 
 
-def _groups(edits: list[_Edit]) -> list[list[_Edit]]:
+def _groups(edits: list[Edit]) -> list[list[Edit]]:
     """Edits whose context would meet share a hunk."""
-    groups: list[list[_Edit]] = []
+    groups: list[list[Edit]] = []
     for edit in edits:
         if groups and edit.start - groups[-1][-1].end <= 2 * _CONTEXT:
             groups[-1].append(edit)
@@ -143,7 +146,7 @@ def _groups(edits: list[_Edit]) -> list[list[_Edit]]:
     return groups
 
 
-def _marked(mark: bytes, lines: list[bytes]) -> Iterator[bytes]:
+def _marked(mark: bytes, lines: Iterable[bytes]) -> Iterator[bytes]:
     return (mark + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n") for line in lines)
 
 

@@ -1,15 +1,8 @@
-"""Comparing and merging texts by lines."""
+"""Comparing and merging notes by lines."""
 
-from difflib import SequenceMatcher, unified_diff
-from io import StringIO
 from itertools import pairwise
-from typing import NamedTuple
 
-
-class _Hunk(NamedTuple):
-    start: int
-    end: int
-    lines: tuple[str, ...]
+from coldframe.git import texts
 
 
 class Clash(Exception):
@@ -30,33 +23,27 @@ def carry_over(before: str | None, after: str | None, present: str | None) -> st
         raise Clash("Another file has been written there since.")
     if after is None:
         raise Clash("It has been edited since.")
-    base = before.split("\n")
-    hunks = sorted({*_hunks(base, present), *_hunks(base, after)})
-    if any(_overlap(first, second) for first, second in pairwise(hunks)):
+    base = _lines(before)
+    edits = sorted({edit for changed in (present, after) for edit in texts.find_edits(base, _lines(changed))})
+    if any(_overlap(first, second) for first, second in pairwise(edits)):
         raise Clash("The same lines have been edited since.")
-    for hunk in reversed(hunks):
-        base[hunk.start : hunk.end] = hunk.lines
-    return "\n".join(base)
+    for edit in reversed(edits):
+        base[edit.start : edit.end] = edit.lines
+    return b"\n".join(base).decode()
 
 
 def diff(path: str, before: str | None, after: str | None) -> str:
     """A unified diff."""
-    lines = unified_diff(
-        StringIO(before).readlines(),
-        StringIO(after).readlines(),
-        "/dev/null" if before is None else f"a/{path}",
-        "/dev/null" if after is None else f"b/{path}",
-    )
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+    hunks = texts.compare((before or "").encode(), (after or "").encode()).hunks.decode()
+    old, new = "/dev/null" if before is None else f"a/{path}", "/dev/null" if after is None else f"b/{path}"
+    return hunks and f"--- {old}\n+++ {new}\n{hunks}"
 
 
-def _hunks(base: list[str], changed: str) -> list[_Hunk]:
-    lines = changed.split("\n")
-    opcodes = SequenceMatcher(None, base, lines).get_opcodes()
-    return [_Hunk(start, end, tuple(lines[low:high])) for tag, start, end, low, high in opcodes if tag != "equal"]
+def _lines(content: str) -> list[bytes]:
+    return content.encode().split(b"\n")
 
 
-def _overlap(first: _Hunk, second: _Hunk) -> bool:
+def _overlap(first: texts.Edit, second: texts.Edit) -> bool:
     if first.start == second.end:
         # Both add lines at one place. Both stay, unless that would say something twice.
         return any(line.strip() for line in set(first.lines) & set(second.lines))
