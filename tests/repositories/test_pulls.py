@@ -113,6 +113,33 @@ def test_a_diff_is_typed_bounded_and_outlives_a_discard(server, git):
     assert app.get()["branches"] == ["main"]
 
 
+def ten_billion_paths(git):
+    item = f"100644 blob {git('rev-parse', 'HEAD:a')}"
+    for _ in range(5):
+        listing = "".join(f"{item}\t{name}\n" for name in range(100))
+        tree = git.attempt("mktree", input=listing.encode()).stdout.decode().strip()
+        item = f"040000 tree {tree}"
+    return tree
+
+
+def folders_too_deep(git):
+    git("update-index", "--add", "--cacheinfo", f"100644,{git('rev-parse', 'HEAD:a')},{'d/' * 501}a")
+    return git("write-tree")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("make_tree", [ten_billion_paths, folders_too_deep])
+def test_a_tree_past_the_limits_is_not_compared_and_can_be_discarded(server, git, make_tree):
+    app = Project(server, git)
+    start = app.push({"a": "1"})
+    branch = app.open().assign("job").branch
+    git("branch", branch, git("commit-tree", make_tree(git), "-p", start, "-m", "Unfold"))
+    app.open().hand_in(branch, git.bundle(f"{start}..{branch}"), title="", body="", job_id="job")
+
+    assert "at most 500,000 files" in refusal(app.person.get(f"{app.path}/pulls/1/diff"), 413)
+    assert ok(app.post("/pulls/1/discard"))["status"] == "discarded"
+
+
 def test_a_job_can_only_fast_forward_its_own_branch(server, git):
     app = Project(server, git)
     start = app.push({"a": "1"})

@@ -1,4 +1,4 @@
-"""Git's formats and protocols, with no storage and no git program.
+"""What memory and repositories share: git's formats and protocols, with no git program, and packs in Blobs.
 
-Importing dulwich is slow. `entries`, `objects` and `unpacking` do, so they are imported only where they are needed.
+Importing dulwich is slow. `building`, `entries`, `objects` and `unpacking` do, so they are imported only where needed.
 """

@@ -13,11 +13,13 @@ from dulwich.object_format import SHA1
 from dulwich.objects import ShaFile
 from dulwich.pack import REF_DELTA, apply_delta, pack_object_header
 
+ID_BYTES = 20
+MORE = 0x80
+"""Set in each byte of a variable-length number but its last."""
+
 _LONGEST_CHAIN = 100
-_ID_BYTES = 20
 _LONGEST_INSERT = 0x7F
 _LONGEST_COPY = 0xFFFF
-_MORE = 0x80
 
 
 class Entry(NamedTuple):
@@ -29,10 +31,10 @@ class Entry(NamedTuple):
 
 def split(entry: bytes) -> Entry:
     kind, at = entry[0] >> 4 & 0b111, 1
-    while entry[at - 1] & _MORE:
+    while entry[at - 1] & MORE:
         at += 1
     if kind == REF_DELTA:
-        return Entry(kind, entry[at : at + _ID_BYTES].hex(), entry[at + _ID_BYTES :])
+        return Entry(kind, entry[at : at + ID_BYTES].hex(), entry[at + ID_BYTES :])
     return Entry(kind, None, entry[at:])
 
 
@@ -107,4 +109,4 @@ def _copies(start: int, end: int) -> Iterator[bytes]:
 
 
 def _varint(number: int) -> bytes:
-    return bytes([number]) if number < _MORE else bytes([number % _MORE | _MORE]) + _varint(number // _MORE)
+    return bytes([number]) if number < MORE else bytes([number % MORE | MORE]) + _varint(number // MORE)

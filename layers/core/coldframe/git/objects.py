@@ -1,6 +1,5 @@
 """A repository's objects, as one request sees them: those that are stored, and those that it adds."""
 
-import re
 import stat
 import zlib
 from collections import defaultdict
@@ -9,12 +8,16 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dulwich import objects as git
 
 from coldframe.data import now
+from coldframe.errors import TooLarge
 from coldframe.git import entries
+from coldframe.git.building import new_commit, new_tree, read_tree
 from coldframe.git.cache import Cache
 from coldframe.git.kinds import File, Files, Kind, Links, commit_links, kind_in_tree, tag_target
 from coldframe.git.packfile import packfile
 
-_ID_BYTES = 20
+MAX_PATHS = 500_000
+MAX_DEPTH = 500
+
 _CACHE_BYTES = 32_000_000
 
 
@@ -74,7 +77,7 @@ class Objects:
         seen: set[tuple[bytes, int, bytes]] = set()
         while unread:
             # Versions of a tree share most of their items, and a set drops those much faster than a loop.
-            items = set(git.parse_tree(self.read(unread.pop()), _ID_BYTES)) - seen
+            items = set(git.parse_tree(self.read(unread.pop()), entries.ID_BYTES)) - seen
             seen |= items
             for _, mode, target in items:
                 kind, object_id = kind_in_tree(mode), target.decode()
@@ -84,15 +87,22 @@ class Objects:
         return found
 
     def files(self, commit: str | None) -> dict[bytes, File]:
-        found = {}
+        """Bounded, since a tree can hold one folder many times over: a few kilobytes can list a billion paths."""
+        found, listed = {}, 0
         folders = [(b"", self.links(commit).tree)] if commit else []
         while folders:
             folder, tree = folders.pop()
-            for name, mode, target in git.parse_tree(self.read(tree), _ID_BYTES):
-                if stat.S_ISDIR(mode):
-                    folders.append((folder + name + b"/", target.decode()))
+            items = read_tree(self.read(tree))
+            if (listed := listed + len(items)) > MAX_PATHS or folder.count(b"/") > MAX_DEPTH:
+                raise TooLarge(
+                    f"A commit can be compared or merged here only if it has at most {MAX_PATHS:,} files and "
+                    f"folders, at most {MAX_DEPTH} deep. Use git."
+                )
+            for name, item in items.items():
+                if stat.S_ISDIR(item.mode):
+                    folders.append((folder + name + b"/", item.id))
                 else:
-                    found[folder + name] = File(mode, target.decode())
+                    found[folder + name] = item
         return found
 
     def packfile(self, sent: set[str], known: Container[str]) -> Iterator[bytes]:
@@ -115,36 +125,24 @@ class Objects:
     def add_blob(self, data: bytes) -> str:
         return self._add(git.Blob.from_string(data))
 
-    def add_commit(self, files: Files, parents: Sequence[str], message: str, *, name: str, email: str) -> str:
-        commit = git.Commit()
-        commit.tree = _git_id(self._add_tree(files))
-        commit.parents = [_git_id(parent) for parent in parents]
-        name = " ".join(re.sub(r"[<>\x00-\x1f]", " ", name).split()) or "Coldframe"
-        commit.author = commit.committer = f"{name} <{email}>".encode()
-        commit.author_time = commit.commit_time = int(now().timestamp())
-        commit.author_timezone = commit.commit_timezone = 0
-        commit.message = f"{message}\n".replace("\0", "").encode()
-        return self._add(commit)
+    def add_commit(self, files: Files, parents: Sequence[str], message: str, *, name: str, user_id: str) -> str:
+        return self._add(new_commit(self._add_tree(files), parents, message, name=name, user_id=user_id, at=now()))
 
     def _add_tree(self, files: Files) -> str:
-        tree = git.Tree()
+        items: dict[bytes, File] = {}
         folders: dict[bytes, dict[bytes, File]] = defaultdict(dict)
         for path, file in files.items():
             name, slash, rest = path.partition(b"/")
             if slash:
                 folders[name][rest] = file
             else:
-                tree.add(name, file.mode, _git_id(file.id))
+                items[name] = file
         for name, below in folders.items():
-            tree.add(name, stat.S_IFDIR, _git_id(self._add_tree(below)))
-        return self._add(tree)
+            items[name] = File(stat.S_IFDIR, self._add_tree(below))
+        return self._add(new_tree(items))
 
     def _add(self, new: git.ShaFile) -> str:
         object_id, data = new.id.decode(), new.as_raw_string()
         if object_id not in self._entries:
             self.add_entry(object_id, entries.whole(new.type_num, data), data)
         return object_id
-
-
-def _git_id(object_id: str) -> git.ObjectID:
-    return git.ObjectID(object_id.encode())

@@ -16,6 +16,7 @@ from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta
 
 from coldframe.errors import Invalid, TooLarge
 from coldframe.git import entries
+from coldframe.git.entries import ID_BYTES, MORE
 from coldframe.git.kinds import Kind, commit_links, kind_in_tree, tag_target
 from coldframe.git.objects import Objects
 
@@ -23,8 +24,6 @@ MAX_OBJECT_BYTES = 100_000_000
 MAX_OBJECTS = 500_000
 
 _HEADER_BYTES = 12
-_ID_BYTES = 20
-_MORE = 0x80
 _PREFIXES = {kind: kind.name.lower().encode() for kind in Kind}
 
 
@@ -44,8 +43,8 @@ def unpack(objects: Objects, pack: bytes, *, seconds: float) -> None:
 class _Unpacking:
     def __init__(self, objects: Objects, pack: bytes, seconds: float) -> None:
         self._objects = objects
-        self._pack = memoryview(pack)[:-_ID_BYTES]
-        self._checksum = pack[-_ID_BYTES:]
+        self._pack = memoryview(pack)[:-ID_BYTES]
+        self._checksum = pack[-ID_BYTES:]
         self._deadline = time.monotonic() + seconds
         self._waiting: dict[int | str, list[_Delta]] = defaultdict(list)
         """By their base's offset or id."""
@@ -82,7 +81,7 @@ class _Unpacking:
                 distance, at = _distance(pack, at)
                 base = offset - distance
             elif kind == REF_DELTA:
-                base, at = pack[at : at + _ID_BYTES].hex(), at + _ID_BYTES
+                base, at = pack[at : at + ID_BYTES].hex(), at + ID_BYTES
             data, end = self._inflate(at, size)
             if base is None:
                 yield offset, self._take(Kind(kind), data, bytes(pack[offset:end]))
@@ -127,7 +126,7 @@ class _Unpacking:
         self._kinds[object_id] = kind
         self._objects.add_entry(object_id, entry, data)
         if kind == Kind.TREE:
-            self._tree_items.update(parse_tree(data, _ID_BYTES))
+            self._tree_items.update(parse_tree(data, ID_BYTES))
         elif kind == Kind.COMMIT:
             tree, parents = commit_links(data)
             self._links.update([(Kind.TREE, tree), *((Kind.COMMIT, parent) for parent in parents)])
@@ -146,9 +145,9 @@ class _Unpacking:
 def _size(data: bytes | memoryview, at: int, first_bits: int = 7) -> tuple[int, int]:
     """A size of variable length, lowest bits first, and where it ends."""
     size, shift = data[at] & (1 << first_bits) - 1, first_bits
-    while data[at] & _MORE:
+    while data[at] & MORE:
         at += 1
-        size |= (data[at] & ~_MORE) << shift
+        size |= (data[at] & ~MORE) << shift
         shift += 7
         if size > MAX_OBJECT_BYTES:
             raise TooLarge(f"A file in the history is too large: the limit is {MAX_OBJECT_BYTES:,} bytes.")
@@ -157,10 +156,10 @@ def _size(data: bytes | memoryview, at: int, first_bits: int = 7) -> tuple[int, 
 
 def _distance(pack: memoryview, at: int) -> tuple[int, int]:
     """How far back a delta's base starts, and where that number ends."""
-    distance = pack[at] & ~_MORE
-    while pack[at] & _MORE:
+    distance = pack[at] & ~MORE
+    while pack[at] & MORE:
         at += 1
-        distance = (distance + 1) << 7 | pack[at] & ~_MORE
+        distance = (distance + 1) << 7 | pack[at] & ~MORE
         if distance > len(pack):
             raise ValueError("before the pack's start")
     return distance, at + 1

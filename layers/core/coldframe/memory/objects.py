@@ -1,16 +1,16 @@
 """Making the git objects of one commit."""
 
-import re
 import stat
 from collections import defaultdict
 from collections.abc import Mapping
 
 from dulwich import objects as git
 
-from coldframe import text
 from coldframe.accounts import User
 from coldframe.data import now
 from coldframe.git import entries
+from coldframe.git.building import new_commit, new_tree, read_tree
+from coldframe.git.kinds import File
 from coldframe.memory.commits import Change, Commit, Files
 from coldframe.memory.packs import Pack
 
@@ -27,19 +27,11 @@ class NewCommit:
     def pack(self, files: Files, message: str, author: User, key: str) -> Pack:
         changes = [self._change(path, content) for path, content in sorted(files.items())]
         root = self._parent.tree if self._parent else None
-        tree = self._tree(root, {change.path: change.after for change in changes}) or self._add(git.Tree())
-        created_at = now()
-        name = text.label(re.sub(r"[<>\x00-\x1f]", " ", author.name)) or author.id
-
-        commit = git.Commit()
-        commit.tree = _git_id(tree)
-        commit.parents = [_git_id(self._parent.id)] if self._parent else []
-        commit.author = commit.committer = f"{name} <{author.id}@coldframe.invalid>".encode()
-        commit.author_time = commit.commit_time = int(created_at.timestamp())
-        commit.author_timezone = commit.commit_timezone = 0
-        commit.message = f"{message}\n\nColdframe-Key: {key}\n".encode()
-
-        made = Commit(id=self._add(commit), tree=tree, key=key, message=message, created_at=created_at, changes=changes)
+        tree = self._tree(root, {change.path: change.after for change in changes}) or self._add(new_tree({}))
+        parents, at = [self._parent.id] if self._parent else [], now()
+        keyed = f"{message}\n\nColdframe-Key: {key}"
+        commit_id = self._add(new_commit(tree, parents, keyed, name=author.name, user_id=author.id, at=at))
+        made = Commit(id=commit_id, tree=tree, key=key, message=message, created_at=at, changes=changes)
         return Pack([made], self._added)
 
     def _change(self, path: str, content: str | None) -> Change:
@@ -51,37 +43,26 @@ class NewCommit:
 
     def _tree(self, earlier_id: str | None, versions: Mapping[str, str | None]) -> str | None:
         """A folder with some of the files below it changed, or None if that empties it."""
-        items: dict[bytes, tuple[int, str | None]] = {}
-        if earlier_id:
-            found = git.parse_tree(entries.read(self._known, earlier_id), 20)
-            items = {name: (mode, object_id.decode()) for name, mode, object_id in found}
+        earlier = read_tree(entries.read(self._known, earlier_id)) if earlier_id else {}
         folders: dict[bytes, dict[str, str | None]] = defaultdict(dict)
-        written: dict[bytes, tuple[int, str | None]] = {}
+        written: dict[bytes, File | None] = {}
         for path, version in versions.items():
             first, slash, rest = path.partition("/")
             if slash:
                 folders[first.encode()][rest] = version
             else:
-                written[first.encode()] = (_FILE_MODE, version)
+                written[first.encode()] = File(_FILE_MODE, version) if version else None
         for name, below in folders.items():
-            mode, object_id = items.get(name, (0, None))
-            folder = self._tree(object_id if mode == stat.S_IFDIR else None, below)
-            # One commit can put a file in the place of a folder.
-            if folder or name not in written:
-                written[name] = (stat.S_IFDIR, folder)
-
-        tree = git.Tree()
-        for name, (mode, object_id) in (items | written).items():
-            if object_id:
-                tree.add(name, mode, _git_id(object_id))
-        return self._add(tree, earlier_id) if len(tree) else None
+            old = earlier.get(name)
+            if folder := self._tree(old.id if old and old.mode == stat.S_IFDIR else None, below):
+                written[name] = File(stat.S_IFDIR, folder)
+            else:
+                written.setdefault(name, None)  # One commit can put a file in the place of a folder.
+        items = {name: item for name, item in (earlier | written).items() if item}
+        return self._add(new_tree(items), earlier_id) if items else None
 
     def _add(self, new: git.ShaFile, earlier_id: str | None = None) -> str:
         object_id = new.id.decode()
         if object_id not in self._known:
             self._added[object_id] = entries.write(self._known, new, earlier_id)
         return object_id
-
-
-def _git_id(object_id: str) -> git.ObjectID:
-    return git.ObjectID(object_id.encode())

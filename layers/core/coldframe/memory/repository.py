@@ -3,7 +3,6 @@
 A commit writes one pack and then moves the head with a conditional put, which is the only lock.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -11,14 +10,13 @@ from pydantic import Field
 from coldframe.data import Data
 from coldframe.errors import Unavailable
 from coldframe.git.cache import BYTES_PER_OBJECT, Cache
-from coldframe.ids import new_id
+from coldframe.git.pack_folder import GROWTH, PackFolder
 from coldframe.memory.overview import Overview
 from coldframe.memory.packs import Pack
 from coldframe.memory.snapshot import Snapshot
 from coldframe.storage import Blobs
 
 _MOST_PACKS = 4
-_GROWTH = 4
 
 
 class _Head(Data):
@@ -43,7 +41,7 @@ class Repository:
     def __init__(self, blobs: Blobs, root: str, cache: Cache[Loaded]) -> None:
         self._blobs = blobs
         self._head = f"{root}/head"
-        self._packs = f"{root}/packs/"
+        self._packs = PackFolder(blobs, f"{root}/packs/")
         self._cache = cache
 
     def overview(self) -> Overview:
@@ -57,8 +55,8 @@ class Repository:
         held = dict(cached.packs) if cached else {}
         # The newest first, since it is the likeliest to be merged away meanwhile.
         while name := next((name for name in reversed(head.packs) if name not in held), None):
-            if blob := self._blobs.get(self._packs + name):
-                held[name] = Pack.from_bytes(blob.data)
+            if data := self._packs.get(name):
+                held[name] = Pack.from_bytes(data)
                 continue
             head, etag = self._read_head()
             if name in head.packs:
@@ -72,32 +70,19 @@ class Repository:
         """Raises `Conflict` if the head has moved since `base`."""
         snapshot = Snapshot(Pack.join([base.snapshot.history, pack]))
         packs = dict(base.packs)
-        # Each pack stays several times the size of the next, so a large one is seldom written again.
-        while packs and (len(packs) >= _MOST_PACKS or next(reversed(packs.values())).size < _GROWTH * pack.size):
+        while packs and (len(packs) >= _MOST_PACKS or next(reversed(packs.values())).size < GROWTH * pack.size):
             pack = Pack.join([packs.popitem()[1], pack])
-        name = f"{len(snapshot.commits)}-{new_id()}"
-        packs[name] = pack
+        revision = len(snapshot.commits)
+        packs[self._packs.put(pack.to_bytes(), revision)] = pack
         head = _Head(packs=list(packs), overview=Overview.of(snapshot))
-        self._blobs.put(self._packs + name, pack.to_bytes())
         self._blobs.put_if(self._head, head.to_json().encode(), expect=base.etag)
         # A put does not tell its etag. This one matches none, so the next load reads the head, and no pack.
         loaded = Loaded("", packs, snapshot)
         self._cache.put(self._head, loaded, loaded.weight)
         if len(pack.commits) > 1:
-            self._sweep(head, len(snapshot.commits))
+            self._packs.sweep(head.packs, revision)
         return snapshot
 
     def _read_head(self) -> tuple[_Head, str | None]:
         blob = self._blobs.get(self._head)
         return (_Head.model_validate_json(blob.data), blob.etag) if blob else (_Head(), None)
-
-    def _sweep(self, head: _Head, commit_count: int) -> None:
-        """Delete the packs that were merged, or whose writers lost a race or crashed.
-
-        A pack's name starts with the number of its last commit. One with a higher number may be about to land.
-        """
-        with suppress(Unavailable):  # The commit has landed, and the next sweep finds what this one leaves.
-            for key in self._blobs.list(self._packs):
-                name = key.removeprefix(self._packs)
-                if name not in head.packs and int(name.partition("-")[0]) <= commit_count:
-                    self._blobs.delete(key)

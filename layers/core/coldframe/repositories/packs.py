@@ -2,22 +2,16 @@
 
 import struct
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import partial
 from io import BytesIO
 
-from coldframe.errors import Unavailable
 from coldframe.git.cache import BYTES_PER_OBJECT, Cache
-from coldframe.ids import new_id
-from coldframe.storage import Blobs
-from coldframe.storage.retries import persist
+from coldframe.git.pack_folder import GROWTH, PackFolder
 
 Pack = Mapping[str, bytes]
 """Packfile entries by object id."""
 
 _COUNT_BYTES = 4
 _INDEX_ROW = struct.Struct(">20sI")
-_GROWTH = 4
 
 
 def size_of(pack: Pack) -> int:
@@ -25,50 +19,34 @@ def size_of(pack: Pack) -> int:
 
 
 class Packs:
-    def __init__(self, blobs: Blobs, repository_id: str, cache: Cache[Pack]) -> None:
-        self._blobs = blobs
-        self._folder = f"repositories/{repository_id}/"
+    """With this process's cache in front."""
+
+    def __init__(self, folder: PackFolder, cache: Cache[Pack]) -> None:
+        self._folder = folder
         self._cache = cache
 
     def read(self, names: Iterable[str]) -> dict[str, Pack] | None:
-        """None if one is gone, as happens when a writer joins it to a newer one."""
+        """None if one is gone."""
         packs = {}
         for name in names:
-            if not (pack := self._cache.get(self._folder + name)):
-                if not (blob := self._blobs.get(self._folder + name)):
+            if not (pack := self._cache.get(self._folder.prefix + name)):
+                if not (data := self._folder.get(name)):
                     return None
-                self._keep(name, pack := _decode(blob.data))
+                self._keep(name, pack := _decode(data))
             packs[name] = pack
         return packs
 
     def add(self, earlier: Mapping[str, Pack], new: Pack, revision: int) -> dict[str, int]:
         """Write a pack, and give the sizes of all that `revision` must name."""
         sizes = {name: size_of(pack) for name, pack in earlier.items()}
-        # Each pack stays several times the size of the next, so there are few, and a large one is seldom rewritten.
-        while sizes and next(reversed(sizes.values())) < _GROWTH * size_of(new):
+        while sizes and next(reversed(sizes.values())) < GROWTH * size_of(new):
             new = {**earlier[sizes.popitem()[0]], **new}
-        name = f"{revision}-{new_id()}"
-        persist(partial(self._blobs.put, self._folder + name, _encode(new)))
+        name = self._folder.put(_encode(new), revision)
         self._keep(name, new)
         return sizes | {name: size_of(new)}
 
-    def sweep(self, kept: Mapping[str, int], revision: int) -> None:
-        """Delete the packs that were joined, or whose writers lost a race or crashed.
-
-        A pack's name starts with the revision that it was written for. One for a later revision may be about to land.
-        """
-        with suppress(Unavailable):  # The write has landed, and the next sweep finds what this one leaves.
-            for key in self._blobs.list(self._folder):
-                name = key.removeprefix(self._folder)
-                if name not in kept and int(name.partition("-")[0]) <= revision:
-                    self._blobs.delete(key)
-
-    def purge(self) -> None:
-        for key in self._blobs.list(self._folder):
-            self._blobs.delete(key)
-
     def _keep(self, name: str, pack: Pack) -> None:
-        self._cache.put(self._folder + name, pack, size_of(pack) + BYTES_PER_OBJECT * len(pack))
+        self._cache.put(self._folder.prefix + name, pack, size_of(pack) + BYTES_PER_OBJECT * len(pack))
 
 
 def _encode(pack: Pack) -> bytes:

@@ -158,4 +158,4 @@ def _conflict_in(pull: PullRequest, files: list[str]) -> str:
 
 
 def _commit(draft: Draft, user: User, files: Files, parents: list[str], message: str) -> str:
-    return draft.objects.add_commit(files, parents, message, name=user.name, email=f"{user.id}@coldframe.invalid")
+    return draft.objects.add_commit(files, parents, message, name=user.name, user_id=user.id)

@@ -9,7 +9,7 @@ from coldframe.git import fetching, lines, pushing
 from coldframe.git.bundles import Bundle, read_bundle, write_bundle
 from coldframe.repositories import diffs, moves, pulls, review
 from coldframe.repositories.pulls import Assignment
-from coldframe.repositories.state import PULL_REFS, PullRequest, RepositoryInfo, State
+from coldframe.repositories.state import PullRequest, RepositoryInfo, State
 from coldframe.repositories.store import Draft, Store
 
 T = TypeVar("T")
@@ -69,8 +69,7 @@ class Repository:
 
     def advertise_for_fetch(self) -> bytes:
         state = self._state
-        heads = {f"{PULL_REFS}{pull.number}/head": pull.head for pull in state.pulls}
-        return fetching.advertise(state.refs | heads, state.peeled, state.default_branch)
+        return fetching.advertise(state.fetchable_refs, state.peeled, state.default_branch)
 
     def fetch(self, body: bytes) -> Iterator[bytes]:
         """Storage is read before the first piece, while the answer can still have a status."""
@@ -79,8 +78,7 @@ class Repository:
 
     def bundle(self) -> bytes:
         """Every branch, tag and pull request, for `git clone`."""
-        state, objects = self._state, self._draft().objects
-        refs = state.refs | {f"{PULL_REFS}{pull.number}/head": pull.head for pull in state.pulls}
+        refs, objects = self._state.fetchable_refs, self._draft().objects
         head = {"HEAD": self.info.head} if self.info.head else {}
         return write_bundle(head | refs, objects.packfile(fetching.reachable(objects, refs.values()), ()))
 

@@ -72,6 +72,11 @@ class State(Data):
     def open_pulls(self) -> list[PullRequest]:
         return [pull for pull in self.pulls if pull.status == "open"]
 
+    @property
+    def fetchable_refs(self) -> dict[str, str]:
+        """Its branches and tags, and each pull request's commit, which outlives its branch."""
+        return self.refs | {f"{PULL_REFS}{pull.number}/head": pull.head for pull in self.pulls}
+
     def tip(self, branch: str) -> str | None:
         return self.refs.get(BRANCHES + branch)
 

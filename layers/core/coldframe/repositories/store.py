@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -11,6 +12,7 @@ from coldframe.clock import PURGE_DELAY, Clock
 from coldframe.data import now
 from coldframe.errors import Conflict, NotFound, TooLarge, Unavailable
 from coldframe.git.cache import Cache
+from coldframe.git.pack_folder import PackFolder
 from coldframe.repositories.packs import Pack, Packs, size_of
 from coldframe.repositories.settings import RepositorySettings
 from coldframe.repositories.state import State
@@ -37,6 +39,7 @@ class Draft:
         self.state = state.model_copy(deep=True)
         self._store = store
         self.added: Pack = {}
+        """The objects that this attempt has made or been sent. Asking `objects` would read the packs."""
 
     @cached_property
     def packs(self) -> dict[str, Pack]:
@@ -96,20 +99,18 @@ class Store:
         while (record := self.storage.records.get(self._group, state.name.lower())) and (
             State.model_validate_json(record.value).id == state.id
         ):
-            try:
-                return self.storage.records.delete(record)
-            except Conflict:
-                continue
-        return None
+            with suppress(Conflict):
+                self.storage.records.delete(record)
+                return
 
     def purge(self, name: str, repository_id: str) -> None:
         """Delete a repository's packs, unless it exists."""
         if not (state := self.get(name)) or state.id != repository_id:
-            self._packs(repository_id).purge()
+            self._folder(repository_id).purge()
 
     def read_packs(self, state: State) -> dict[str, Pack]:
         """No object is ever dropped, so a later revision's packs serve an earlier one's refs."""
-        while (packs := self._packs(state.id).read(state.packs)) is None:
+        while (packs := Packs(self._folder(state.id), self.cache).read(state.packs)) is None:
             latest = self.get(state.name)
             if not latest or latest.id != state.id:
                 raise _deleted(state)
@@ -119,7 +120,7 @@ class Store:
         return packs
 
     def _write(self, draft: Draft, over: Record | None) -> bool:
-        state, packs = draft.state, self._packs(draft.state.id)
+        state, folder = draft.state, self._folder(draft.state.id)
         state.revision += 1
         state.updated_at = now()
         if draft.added:
@@ -127,21 +128,21 @@ class Store:
                 raise too_large(self.settings)
             if not over:  # If the record never lands, no sweep would find this pack.
                 self._schedule_purge(state)
-            state.packs = packs.add(draft.packs, draft.added, state.revision)
+            state.packs = Packs(folder, self.cache).add(draft.packs, draft.added, state.revision)
         record = Record(self._group, state.name.lower(), state.to_json())
         try:
             persist(partial(self.storage.records.put, record, expect=over.version if over else None))
         except Conflict:
             return False
         if draft.added and over:
-            packs.sweep(state.packs, state.revision)
+            folder.sweep(state.packs, state.revision)
         return True
 
     def _schedule_purge(self, state: State) -> None:
         self.clock.schedule(PURGE, f"{self.user_id}/{state.name}/{state.id}", delay=PURGE_DELAY)
 
-    def _packs(self, repository_id: str) -> Packs:
-        return Packs(self.storage.blobs, repository_id, self.cache)
+    def _folder(self, repository_id: str) -> PackFolder:
+        return PackFolder(self.storage.blobs, f"repositories/{repository_id}/")
 
     @property
     def _group(self) -> str:
