@@ -31,7 +31,7 @@ class Attempt:
         self.size += characters
         self._deadline = time.monotonic() + self._stall_seconds
         if self.size > MAX_CHARACTERS:
-            raise _flood()
+            raise flood()
 
     def emit(self, channel: Channel, text: str) -> None:
         if text:
@@ -64,7 +64,7 @@ class Attempt:
         for chunk in chunks:
             received += len(chunk)
             if received > MAX_BYTES:
-                raise _flood()
+                raise flood()
             yield chunk
             self.seconds_left()
 
@@ -76,5 +76,5 @@ class Attempt:
                 pass
 
 
-def _flood() -> ModelError:
+def flood() -> ModelError:
     return ModelError("broken", "The model's answer grew too large, and was stopped.")

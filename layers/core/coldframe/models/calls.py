@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from coldframe.data import Json
+from coldframe.models.attempt import MAX_CHARACTERS, flood
 from coldframe.models.chat import ModelError, ToolCall
 from coldframe.models.history import claim_id
 from coldframe.models.loose_json import parse
@@ -75,6 +76,9 @@ def finish(drafts: Sequence[Draft], *, cut_off: bool) -> list[ToolCall]:
             )
             calls.append(call)
     check_count(len(calls))
+    # Arguments that came whole, and not in pieces, have not been counted yet.
+    if sum(len(call.arguments) for call in calls) > MAX_CHARACTERS:
+        raise flood()
     return calls
 
 

@@ -6,7 +6,7 @@ takes most of a second, so it is imported at the first request.
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 # openai looks in `sys.modules` for it, and fails if another thread is half way through importing it.
 import httpx  # noqa: F401
@@ -15,9 +15,12 @@ import openai
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt, current_attempt
+from coldframe.models.chat import ModelError
 from coldframe.models.config import ModelConfig
 from coldframe.models.failures import Refusal
 from coldframe.models.wire import Exchange, Pool
+
+_ERROR_BYTES = 64_000
 
 
 class Client(openai.OpenAI):
@@ -28,7 +31,9 @@ class Client(openai.OpenAI):
             api_key=config.key or "unused",
             admin_api_key="",
             max_retries=0,
-            http_client=httpx2.Client(transport=transport or _Transport(config.url), trust_env=False),
+            http_client=httpx2.Client(
+                transport=transport or _Transport(config.url), event_hooks={"response": [_refuse]}, trust_env=False
+            ),
         )
         self._authorization = f"Bearer {config.key}" if config.key else openai.omit
 
@@ -44,21 +49,29 @@ class Client(openai.OpenAI):
 
     @contextmanager
     def stream(self, path: str, body: Json, attempt: Attempt) -> Iterator[Iterator[bytes]]:
-        try:
-            response = self.post(
-                path,
-                cast_to=httpx2.Response,
-                content=json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
-                options={"headers": {"Authorization": self._authorization}},
-                stream=True,
-            )
-        except openai.APIStatusError as error:
-            raise Refusal(error.response.text, error.status_code, error.response.headers) from None
+        response = self.post(
+            path,
+            cast_to=httpx2.Response,
+            content=json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
+            options={"headers": {"Authorization": self._authorization}},
+            stream=True,
+        )
         with closing(response):
             try:
                 yield attempt.bounded(response.iter_bytes())
             except httpx2.DecodingError:
                 raise Refusal("The answer's compression is broken.") from None
+
+
+def _refuse(response: httpx2.Response) -> None:
+    """Ahead of openai, which would unpack an error's whole body, however large that makes it."""
+    if not response.is_success:
+        said = b""
+        with suppress(httpx2.DecodingError, ModelError):  # The status says enough.
+            for chunk in response.iter_bytes():
+                if len(said := said + chunk) > _ERROR_BYTES:
+                    break
+        raise Refusal(said.decode(errors="replace"), response.status_code, response.headers)
 
 
 class _Transport(httpx2.BaseTransport):

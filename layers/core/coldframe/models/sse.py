@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from coldframe.data import Json
+from coldframe.models.attempt import flood
 from coldframe.models.chat import ModelError
 from coldframe.models.failures import Refusal
 from coldframe.models.loose_json import as_objects, parse
@@ -10,11 +11,29 @@ from coldframe.models.loose_json import as_objects, parse
 DONE: Json = {"done": True}
 """Stands for `data: [DONE]`. Compare with `is`."""
 
+MAX_FRAME_BYTES = 4_000_000
+"""Parsed, a frame can take thirty times its size."""
+
 _BOM = b"\xef\xbb\xbf"
 _NOTHING_TO_READ = (b":", b"id:", b"retry:")
 
 
 def frames(chunks: Iterable[bytes]) -> Iterator[Json]:
+    since_last = 0
+
+    def counted() -> Iterator[bytes]:
+        nonlocal since_last
+        for chunk in chunks:
+            if (since_last := since_last + len(chunk)) > MAX_FRAME_BYTES:
+                raise flood()
+            yield chunk
+
+    for frame in _frames(counted()):
+        since_last = 0
+        yield frame
+
+
+def _frames(chunks: Iterable[bytes]) -> Iterator[Json]:
     """Each frame, as soon as its line is whole: some servers leave out the blank line that should follow."""
     unparsed: list[bytes] = []
     latest = b""
