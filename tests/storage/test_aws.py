@@ -2,8 +2,10 @@
 
 import json
 import os
+import queue
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -14,6 +16,7 @@ import pytest
 from coldframe.errors import Conflict, Unavailable
 from coldframe.storage import Record, Row
 from coldframe.storage.aws import open_aws
+from coldframe.storage.ssm import ParameterVault
 from tests.storage.racing import winners
 from tests.storage.relay import run_relay
 from tests.storage.samples import large
@@ -111,6 +114,18 @@ def test_a_refusal_is_unavailable_and_names_no_account(relay, relayed):
         relayed.blobs.get("k")
 
     assert str(raised.value) == "S3 refused the request (AccessDenied)."
+
+
+@pytest.mark.slow
+def test_a_request_for_a_key_that_hangs_is_sent_again(relay, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", relay.endpoint)
+    vault, sent_again, overtaken = ParameterVault("/coldframe/keys"), threading.Event(), queue.Queue()
+    sealed = vault.seal("secret")
+    relay.before("GetParameter", lambda: overtaken.put(sent_again.wait(30)))
+    relay.before("GetParameter", sent_again.set)
+
+    assert vault.open(sealed) == "secret"
+    assert overtaken.get(timeout=30)
 
 
 def test_a_missing_table_or_bucket_is_not_taken_for_an_empty_one(emulator):

@@ -6,12 +6,15 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from boto3 import Session
+
 from coldframe import text
 from coldframe.clock import Lease
 from coldframe.data import Data, Json
 from coldframe.jobs.job import FINISH, Job, Outcome
 from coldframe.jobs.jobs import Jobs
 from coldframe.jobs.stages import Stages, overdue
+from coldframe.storage.aws_clients import client_config
 
 if TYPE_CHECKING:
     from mypy_boto3_stepfunctions import SFNClient
@@ -74,6 +77,4 @@ class MachineRunner:
 
     @cached_property
     def _client(self) -> "SFNClient":
-        import boto3
-
-        return boto3.Session().client("stepfunctions")
+        return Session().client("stepfunctions", config=client_config(tries=4))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from boto3 import Session
-from botocore.config import Config
 
 from coldframe.people.settings import region_of
+from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
 
 _ADMIN_GROUP = "admin"
@@ -17,7 +17,7 @@ class Pool:
 
     def __init__(self, pool_id: str) -> None:
         self._id = pool_id
-        config = Config(connect_timeout=2, read_timeout=5, retries={"mode": "standard", "total_max_attempts": 2})
+        config = client_config(tries=2)
         with reaching("Cognito"):
             self._cognito = Session().client("cognito-idp", region_name=region_of(pool_id), config=config)
 

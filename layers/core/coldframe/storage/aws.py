@@ -5,6 +5,7 @@ import os
 from boto3 import Session
 from botocore.config import Config
 
+from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
 from coldframe.storage.dynamodb import DynamoLog, DynamoRecords
 from coldframe.storage.items import Items
@@ -17,14 +18,7 @@ def open_aws(
 ) -> Storage:
     """Keys, region and endpoint come from AWS's standard variables unless given. This sends no request."""
     session = session or Session()
-    # The SDK's own timeouts are 60 s: one dead connection would outlast a turn's lease.
-    config = Config(
-        connect_timeout=2,
-        read_timeout=5,
-        retries={"mode": "standard", "total_max_attempts": tries},
-        max_pool_connections=50,
-        tcp_keepalive=True,
-    )
+    config = client_config(tries=tries).merge(Config(max_pool_connections=50, tcp_keepalive=True))
     # Unless told "virtual", the SDK signs URLs for S3's global host, which redirects while a bucket is new.
     # An emulator has no host name for each bucket.
     emulated = endpoint or os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT_URL_S3")

@@ -8,6 +8,7 @@ from boto3 import Session
 
 from coldframe.errors import TooLarge, Unavailable
 from coldframe.ids import new_id
+from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
 
 if TYPE_CHECKING:
@@ -59,4 +60,4 @@ class ParameterVault:
 
     @cached_property
     def _ssm(self) -> "SSMClient":
-        return Session().client("ssm")
+        return Session().client("ssm", config=client_config(tries=4))

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from boto3 import Session
-from botocore.config import Config
 
 from coldframe.clock import Clock
 from coldframe.data import Data, Json
 from coldframe.errors import Unavailable
+from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
 
 if TYPE_CHECKING:
@@ -40,8 +40,7 @@ class Waker:
 
     @cached_property
     def _lambda(self) -> "LambdaClient":
-        config = Config(connect_timeout=2, read_timeout=5, retries={"mode": "standard", "total_max_attempts": 2})
-        return Session().client("lambda", config=config)
+        return Session().client("lambda", config=client_config(tries=2))
 
 
 def answer(clock: Clock, event: Json) -> None:

@@ -5,12 +5,12 @@ import os
 from functools import cache
 
 from aws_lambda_powertools.utilities import parameters
-from botocore.config import Config
 
 from coldframe.errors import Invalid, Unavailable
+from coldframe.storage.aws_clients import client_config
 
 _PREFIX = "COLDFRAME_"
-_CONFIG = Config(connect_timeout=2, read_timeout=5, retries={"mode": "standard", "total_max_attempts": 5})
+_CONFIG = client_config(tries=5)
 
 
 def stored_variables() -> dict[str, str]:

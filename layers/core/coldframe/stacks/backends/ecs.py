@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from boto3 import Session
+
 from coldframe.errors import Unavailable
 from coldframe.stacks.backends import Ending
 from coldframe.stacks.settings import StackSettings
+from coldframe.storage.aws_clients import client_config
+from coldframe.storage.aws_errors import reaching
 
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
     from mypy_boto3_ecs import ECSClient
 
 
@@ -31,7 +33,7 @@ class Fargate:
 
     def start(self, launch_id: str, variables: Mapping[str, str]) -> str:
         settings = self._settings
-        with _reaching():
+        with reaching("ECS"):
             answer = self._ecs.run_task(
                 cluster=self._cluster,
                 taskDefinition=settings.stack_task_definition or "",
@@ -60,11 +62,11 @@ class Fargate:
         raise Unavailable(f"ECS started no task ({reasons or 'it gave no reason'}).")
 
     def find(self, launch_id: str) -> str | None:
-        with _reaching():
+        with reaching("ECS"):
             return next(iter(self._ecs.list_tasks(cluster=self._cluster, startedBy=launch_id)["taskArns"]), None)
 
     def ending(self, handle: str) -> Ending | None:
-        with _reaching():
+        with reaching("ECS"):
             tasks = self._ecs.describe_tasks(cluster=self._cluster, tasks=[handle]).get("tasks")
         # ECS may not know yet of a task that it has just started. One that is really gone falls silent.
         if not tasks or "STOPPED" not in (tasks[0].get("lastStatus"), tasks[0].get("desiredStatus")):
@@ -73,7 +75,7 @@ class Fargate:
         return Ending(f"Its ECS task stopped ({'; '.join(filter(None, reasons)) or 'ECS gave no reason'}).")
 
     def stop(self, handle: str) -> None:
-        with _reaching():
+        with reaching("ECS"):
             try:
                 self._ecs.stop_task(cluster=self._cluster, task=handle, reason="Coldframe stopped this stack.")
             except self._ecs.exceptions.InvalidParameterException as error:
@@ -85,15 +87,4 @@ class Fargate:
 
     @cached_property
     def _ecs(self) -> "ECSClient":
-        # Imported late: only the clock ever calls ECS.
-        from boto3 import Session
-        from botocore.config import Config
-
-        config = Config(connect_timeout=2, read_timeout=8, retries={"mode": "standard", "total_max_attempts": 3})
-        return Session().client("ecs", config=config)
-
-
-def _reaching() -> "AbstractContextManager[None]":
-    from coldframe.storage.aws_errors import reaching
-
-    return reaching("ECS")
+        return Session().client("ecs", config=client_config(tries=3, read_seconds=8))
