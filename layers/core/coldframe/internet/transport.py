@@ -1,14 +1,13 @@
 """The check that every request passes, and so every redirect."""
 
-import ssl
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import cast
 
 import httpx
 
 from coldframe.errors import Forbidden, Invalid
+from coldframe.internet import tls
 from coldframe.internet.addresses import Origin, Resolver, public_addresses
 from coldframe.internet.deadline import Deadline
 
@@ -27,7 +26,7 @@ class PublicTransport(httpx.BaseTransport):
     def __init__(self, allowed: Collection[Origin], resolver: Resolver, inner: httpx.BaseTransport | None) -> None:
         self._allowed = allowed
         self._resolver = resolver
-        self._inner = inner or httpx.HTTPTransport(verify=_tls())
+        self._inner = inner or httpx.HTTPTransport(verify=tls.trusted())
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         try:
@@ -122,9 +121,3 @@ def _in_time(deadline: Deadline) -> Iterator[None]:
 
 def _is_harmless(header: str) -> bool:
     return header.lower() in _HARMLESS_HEADERS
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    """Loading the certificates takes longer than many a request."""
-    return httpx.create_ssl_context()

@@ -1,9 +1,7 @@
 """One request to a provider, and what its failure says about whether the provider took it."""
 
 import logging
-import ssl
 import time
-from functools import cache
 from http import HTTPStatus
 from typing import TypeVar
 
@@ -13,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from coldframe import text
 from coldframe.data import Json
 from coldframe.errors import ColdframeError, TooLarge
+from coldframe.internet import tls
 from coldframe.jobs import TryAgain
 from coldframe.media.config import ProviderConfig
 
@@ -78,7 +77,7 @@ class Api:
     def _exchange(self, method: str, url: str, body: Json | None, seconds: float, most_bytes: int) -> tuple[int, bytes]:
         give_up, content = time.monotonic() + seconds, bytearray()
         with (
-            httpx.Client(verify=_trust(), timeout=httpx.Timeout(seconds, connect=_CONNECT_SECONDS)) as client,
+            httpx.Client(verify=tls.trusted(), timeout=httpx.Timeout(seconds, connect=_CONNECT_SECONDS)) as client,
             client.stream(method, url, headers=self._headers, json=body) as response,
         ):
             for chunk in response.iter_bytes():
@@ -128,9 +127,3 @@ class _Complaint(BaseModel):
         else:
             first = next(iter(complaint.detail), _Problem())
         return str(first.code or first.type), first.message or first.msg
-
-
-@cache
-def _trust() -> ssl.SSLContext:
-    """Loading the certificates takes longer than a poll."""
-    return httpx.create_ssl_context()

@@ -2,11 +2,9 @@
 
 import logging
 import math
-import ssl
 import threading
 import time
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 import httpx
@@ -14,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from coldframe.data import Json, explain
 from coldframe.errors import Unavailable
+from coldframe.internet import tls
 from coldframe.people.settings import SecureUrl, SignInSettings
 
 log = logging.getLogger(__name__)
@@ -97,7 +96,7 @@ class Discovery:
 
 def send(method: str, url: str, **options: Any) -> httpx.Response:
     try:
-        return httpx.request(method, url, timeout=_TIMEOUT_SECONDS, verify=_trust(), **options)
+        return httpx.request(method, url, timeout=_TIMEOUT_SECONDS, verify=tls.trusted(), **options)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Unavailable("The issuer, where people sign in, did not answer.") from error
 
@@ -110,8 +109,3 @@ def parse(model: type[M], response: httpx.Response) -> M:
         return model.model_validate_json(response.content)
     except ValidationError as error:
         raise Unavailable(f"The issuer's answer at {where} is not OpenID Connect: {explain(error.errors())}.") from None
-
-
-@cache
-def _trust() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
