@@ -123,3 +123,16 @@ def test_the_clock_goes_on_after_a_tick_that_failed(storage, new_clock, threads,
         assert handled.get(timeout=30).subject == "a"
     finally:
         stop.set()
+
+
+def test_a_thread_that_could_not_start_is_not_waited_for(threads, handled):
+    usual = threading.stack_size(2**60)
+    try:
+        with pytest.raises(RuntimeError, match="can't start new thread"):
+            threads.start(lambda: None)
+    finally:
+        threading.stack_size(usual)
+
+    threading.Thread(target=lambda: handled.put(threads.join(600) or "joined"), daemon=True).start()
+
+    assert handled.get(timeout=30) == "joined"

@@ -18,9 +18,12 @@ class Threads:
     def start(self, work: Callable[[], object]) -> None:
         context = contextvars.copy_context()
         thread = threading.Thread(target=context.run, args=(self._run, work), name="coldframe-work", daemon=True)
-        with self._changed:
-            self._running += 1
-        thread.start()
+        self._count(1)
+        try:
+            thread.start()
+        except RuntimeError:  # The system has no thread to give. Still counted, it would keep every `join` waiting.
+            self._count(-1)
+            raise
 
     def join(self, seconds: float) -> None:
         """Wait for all of them, and for those that they start."""
@@ -33,6 +36,9 @@ class Threads:
         except Exception:
             log.exception("Background work failed; the clock will try it again")
         finally:
-            with self._changed:
-                self._running -= 1
-                self._changed.notify_all()
+            self._count(-1)
+
+    def _count(self, change: int) -> None:
+        with self._changed:
+            self._running += change
+            self._changed.notify_all()
