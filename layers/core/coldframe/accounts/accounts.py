@@ -126,10 +126,13 @@ class Accounts:
     def release_names(self, user: User) -> None:
         """Remove all that leads to an erased person."""
         account = self.account(user.id)
-        keys = [(self._roles, "first"), (self._roles, "appointed"), (self._names, name_key(account.former_name or ""))]
-        for table, key in [*keys, *([(self._identities, account.identity.key)] if account.identity else [])]:
-            # With others here, the next new user must not pass for the first.
-            if key and table.get(key) == Pointer(user_id=user.id) and (table is not self._roles or self.is_alone(user)):
+        pointers = [(self._names, name_key(account.former_name))] if account.former_name else []
+        if account.identity:
+            pointers.append((self._identities, account.identity.key))
+        if self.is_alone(user):  # With others here, the next new user must not pass for the first.
+            pointers += [(self._roles, "first"), (self._roles, "appointed")]
+        for table, key in pointers:
+            if table.get(key) == Pointer(user_id=user.id):
                 table.delete(key)
         self._accounts.put(user.id, Account(user=account.user))
 

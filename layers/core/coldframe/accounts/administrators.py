@@ -23,19 +23,19 @@ class Administrators:
         self._accounts = accounts
 
     def any(self) -> User | None:
-        return self._first_acting(self._ids(self._rolls.get(_KEY)))
+        return self._first_acting(_ids(self._rolls.get(_KEY)))
 
     def enrol(self, user: User) -> None:
         """Call this after a write that may have made somebody an administrator."""
         if user.admin and not user.disabled:
-            self._rolls.update(_KEY, lambda found: _Roll(ids=sorted({*self._ids(found), user.id})))
+            self._rolls.update(_KEY, lambda found: _Roll(ids=sorted({*_ids(found), user.id})))
 
     @contextmanager
     def doing_without(self, user: User) -> Iterator[None]:
         """Around demoting or disabling somebody. Raises `Conflict` if that would leave nobody in charge."""
 
         def strike(found: _Roll | None) -> _Roll:
-            others = [each for each in self._ids(found) if each != user.id]
+            others = [each for each in _ids(found) if each != user.id]
             if not self._first_acting(others):
                 raise Conflict(f"{user.name} is the last administrator. First promote somebody who has signed in.")
             return _Roll(ids=others)
@@ -48,11 +48,11 @@ class Administrators:
             self.enrol(user)
             raise
 
-    def _ids(self, roll: _Roll | None) -> list[str]:
-        # Data from before there was a roll has none.
-        return roll.ids if roll else [account.user.id for account in self._accounts.list() if account.user.admin]
-
     def _first_acting(self, ids: list[str]) -> User | None:
         users = (account.user for account in map(self._accounts.get, ids) if account)
         # An invitation may have gone to a mistyped address.
         return next((user for user in users if user.admin and not user.disabled and not user.invited), None)
+
+
+def _ids(roll: _Roll | None) -> list[str]:
+    return roll.ids if roll else []
