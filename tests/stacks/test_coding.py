@@ -109,6 +109,22 @@ def test_two_new_repositories_get_two_names_and_neither_takes_a_bundle_past_the_
     eventually(lambda: not embedded.blobs.list("stacks/"))
 
 
+def test_a_new_repository_takes_a_name_that_is_free_when_its_job_starts_and_its_chain_stays_there(
+    serve, launches, model
+):
+    ann = serve(**launches.settings).person("ann")
+    chat = ann.new_space().new_session()
+    spawn(model, chat, newRepo=True, then=[{"type": "generic", "prompt": "Plan"}, {"type": "coding", "prompt": "Test"}])
+    ok(ann.post("/api/repositories", json={"name": "Project"}))
+    runner = launches.next()
+
+    for _ in range(2):
+        task = runner.task()
+        assert task["repository"] == "project-2"
+        ok(runner.hand_in(task))
+        ended(chat, task["jobId"])
+
+
 def test_neither_a_poll_nor_a_page_carries_every_pull_request(serve, launches, tmp_path):
     app = Project(serve(**launches.settings), Git(tmp_path / "work").init())
     app.push({"a": "0"})

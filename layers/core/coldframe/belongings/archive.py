@@ -11,7 +11,6 @@ import pydantic_core
 from coldframe import text
 from coldframe.accounts import Accounts, User
 from coldframe.attachments import Attachments
-from coldframe.git.bundles import write_bundle
 from coldframe.jobs import Jobs
 from coldframe.media import Media
 from coldframe.memory import Memories, smart_http
@@ -67,8 +66,8 @@ class Archivist:
             for session in self.sessions.of(user, space.id):
                 within = f"{folder}/sessions/{_name(session.title, session.id[-8:])}"
                 yield from ((f"{within}/{name}", data) for name, data in self._session(session))
-        for info in self.repositories.list(user):
-            repository = self.repositories.open(user, info.name)
+        for repository in self.repositories.open_all(user):
+            info = repository.info
             yield f"repositories/{info.name}.json", _json({"repository": info, "pullRequests": repository.pulls()})
             if info.head:
                 yield f"repositories/{info.name}.bundle", repository.bundle()
@@ -77,11 +76,7 @@ class Archivist:
         snapshot = self.memories.of(user).snapshot()
         yield from ((f"memory/{path}", snapshot.read(path)) for path in snapshot.files)
         if snapshot.commits:
-            head = snapshot.commits[-1].id
-            yield (
-                "memory.bundle",
-                write_bundle({"HEAD": head, "refs/heads/main": head}, smart_http.whole_pack(snapshot)),
-            )
+            yield "memory.bundle", smart_http.bundle(snapshot)
 
     def _space(self, user: User, space: Space) -> _Files:
         opened = self.spaces.open(user, space.id)

@@ -45,8 +45,8 @@ class Erasure:
                 self.accounts.release_names(user)
                 self.departures.stop_work(user)
                 self._give_up_spaces(user)
-                for info in self.repositories.list(user):
-                    self.repositories.open(user, info.name).delete()
+                for repository in self.repositories.open_all(user):
+                    repository.delete()
         lease.release()
 
     def purge(self, lease: Lease) -> None:

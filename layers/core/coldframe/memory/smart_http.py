@@ -6,6 +6,7 @@ stored, with no walk of the graph. Shallow and partial clones are not offered, a
 
 from collections.abc import Iterator
 
+from coldframe.git.bundles import write_bundle
 from coldframe.git.lines import DELIMITER, FLUSH, Request, advertisement, in_band, lines, parse
 from coldframe.git.packfile import packfile
 from coldframe.memory.snapshot import Snapshot
@@ -58,8 +59,10 @@ def answer(snapshot: Snapshot, body: bytes) -> list[bytes]:
     return [lines(f"ACK {common[-1]}" if common else "NAK"), *(in_band(pack) if "side-band-64k" in options else pack)]
 
 
-def whole_pack(snapshot: Snapshot) -> Iterator[bytes]:
-    return _packfile(snapshot, None, snapshot.commits[-1].id)
+def bundle(snapshot: Snapshot) -> bytes:
+    """What a clone would get, as a file. An empty memory has none."""
+    head = snapshot.commits[-1].id
+    return write_bundle({"HEAD": head, _BRANCH: head}, _packfile(snapshot, None, head))
 
 
 def _list_refs(snapshot: Snapshot, request: Request) -> bytes:

@@ -32,8 +32,12 @@ class Repositories:
         self._cache = Cache[Pack]()
         clock.on(PURGE, self._purge)
 
+    def open_all(self, user: User) -> list[Repository]:
+        store = self._store(user.id)
+        return [Repository(store, user, state) for state in store.all()]
+
     def list(self, user: User) -> list[RepositoryInfo]:
-        return [state.info() for state in self._store(user.id).all()]
+        return [repository.info for repository in self.open_all(user)]
 
     def open(self, user: User, name: str) -> Repository:
         store = self._store(user.id)

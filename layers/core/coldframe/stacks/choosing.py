@@ -1,6 +1,5 @@
 """Which repository a coding job works in."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 
@@ -8,43 +7,66 @@ from coldframe import text
 from coldframe.accounts import User
 from coldframe.data import Input
 from coldframe.errors import Conflict, Invalid, NotFound
+from coldframe.jobs import Job, Jobs, Run
 from coldframe.repositories import Repositories, Repository
 from coldframe.repositories.state import check_name
 
 _WAYS_IN = (
     "They can bring one in from an HTTPS URL, as a git bundle, or with `git push`. `newRepo` starts an empty one."
 )
+_USUAL_NAME = "project"
 
 
 class Choice(Input):
-    """A coding job's input."""
+    """A coding job's input. Once it is resolved, only a new repository can lack a name."""
 
     repo: str | None = None
     new: bool = False
 
 
-def resolve(repositories: Repositories, user: User, asked: Choice, under_way: Iterable[Choice]) -> Choice:
-    """Creates nothing, since the call that asks may never commit. So jobs `under_way` may have a name in mind."""
-    names = {info.name.casefold(): info.name for info in repositories.list(user)}
+def resolve(repositories: Repositories, user: User, asked: Choice) -> Choice:
+    """Creates nothing, since the call that asks may never commit."""
+    names = _names(repositories, user)
     known = names.get(asked.repo.casefold()) if asked.repo else None
-    if asked.new and known:
-        raise Conflict(f"There is a repository named {known!r} already. Leave out `newRepo` to work in it.")
-    if asked.new or not (asked.repo or names):
-        taken = {*names, *(other.repo.casefold() for other in under_way if other.repo and asked.new)}
-        free = (name for name in chain(["project"], (f"project-{n}" for n in count(2))) if name not in taken)
-        check_name(name := asked.repo or next(free))
-        return Choice(repo=name, new=True)
-    if known or (not asked.repo and len(names) == 1):
-        return Choice(repo=known or next(iter(names.values())))
+    if asked.new:
+        if known:
+            raise Conflict(f"There is a repository named {known!r} already. Leave out `newRepo` to work in it.")
+        if asked.repo:
+            check_name(asked.repo)
+        return asked
+    if known:
+        return Choice(repo=known)
     have = f"The person has {text.listed(list(names.values())) or 'none'}."
     if asked.repo:
         raise NotFound(f"There is no repository named {asked.repo!r}. {have} {_WAYS_IN}")
-    raise Invalid(f"Say which repository with `repo`. {have}")
+    if len(names) > 1:
+        raise Invalid(f"Say which repository with `repo`. {have}")
+    return Choice(repo=next(iter(names.values()), _USUAL_NAME), new=not names)
 
 
-def open_chosen(repositories: Repositories, user: User, choice: Choice) -> Repository:
-    assert choice.repo
+def open_chosen(repositories: Repositories, jobs: Jobs, run: Run) -> Repository:
+    """Only for the job that has the stack. A person has one of those at a time, so no two pick the same free name."""
+    choice = Choice.model_validate(run.job.input)
+    name = choice.repo or _picked(jobs, run.job)
+    if not name:
+        taken = _names(repositories, run.user)
+        name = next(
+            name for name in chain([_USUAL_NAME], (f"{_USUAL_NAME}-{n}" for n in count(2))) if name not in taken
+        )
+        run.remember(repository=name)
     if choice.new:
         with suppress(Conflict):  # An earlier try made it, or an earlier job of the chain.
-            return repositories.create(user, choice.repo)
-    return repositories.open(user, choice.repo)
+            return repositories.create(run.user, name)
+    return repositories.open(run.user, name)
+
+
+def _picked(jobs: Jobs, job: Job | None) -> str | None:
+    """The name that an earlier try picked, or an earlier job of the chain."""
+    while job and "repository" not in job.state:
+        job = jobs.find(job.after) if job.after else None
+    return job.state["repository"] if job else None
+
+
+def _names(repositories: Repositories, user: User) -> dict[str, str]:
+    """By their folded forms."""
+    return {info.name.casefold(): info.name for info in repositories.list(user)}

@@ -11,17 +11,18 @@ from coldframe.jobs import Done, JobKind, Jobs, Next, Run
 from coldframe.repositories import Repositories
 from coldframe.stacks.choosing import Choice, open_chosen, resolve
 from coldframe.stacks.directory import Directory
+from coldframe.stacks.line import is_going, nudge_first
 from coldframe.stacks.protocol import Task, TaskResult
 from coldframe.stacks.relay.replies import Replies
 from coldframe.stacks.settings import StackSettings
 from coldframe.stacks.stack import Place, Stack
 from coldframe.stacks.tasks import Posted, Tasks
-from coldframe.stacks.tending import is_going
 from coldframe.stacks.uploads import Uploads, key_of
 
 _LOCAL_SHELL = "A coding sub-agent runs shell commands on the server's machine, which no undo takes back."
 _MOST_STARTS = 4
 _LONGEST_WAIT_POLLS = 10
+_WAIT_SHARE_OF_AGE = 0.1
 _MOST_OUTPUT_TOKENS = 32_000
 _TITLE_LENGTH = 72
 
@@ -59,9 +60,7 @@ class Coding:
 
     def _admit(self, user: User, given: Json) -> Json:
         self._require_enabled()
-        others = (job for job in self._jobs.directory.under_way(user.id) if self._jobs.kinds.get(job.kind) is self.kind)
-        under_way = [Choice.model_validate(job.input) for job in others]
-        return resolve(self._repositories, user, Choice.model_validate(given), under_way).to_dict()
+        return resolve(self._repositories, user, Choice.model_validate(given)).to_dict()
 
     def _provision(self, run: Run) -> Next:
         stack = self._join(run)
@@ -82,7 +81,7 @@ class Coding:
         job, launch = run.job, self._directory.get(run.job.user_id).launch
         if not launch:
             return Next("provision")
-        repository = open_chosen(self._repositories, run.user, Choice.model_validate(job.input))
+        repository = open_chosen(self._repositories, self._jobs, run)
         assignment = repository.assign(job.id)
         context_tokens = self._jobs.services.model(job.model_id).context_tokens
         task = Task(
@@ -183,13 +182,12 @@ class Coding:
             stack.line = [place for place in stack.line if place.job_id != job_id]
             stack.used_at = time.time()
 
-        for place in self._directory.update(user_id, leave).line[:1]:
-            self._jobs.nudge(place.job_id)
+        nudge_first(self._jobs, self._directory.update(user_id, leave))
 
     def _wait(self, run: Run, stage: str) -> Next:
         """Longer as the job goes on, since on AWS each wait is paid for."""
         poll, age = self._settings.stack_poll_seconds, (now() - run.job.created_at).total_seconds()
-        return Next(stage, min(poll + age / _LONGEST_WAIT_POLLS, poll * _LONGEST_WAIT_POLLS))
+        return Next(stage, min(poll + age * _WAIT_SHARE_OF_AGE, poll * _LONGEST_WAIT_POLLS))
 
 
 def _require_unharmed(stack: Stack, job_id: str) -> None:

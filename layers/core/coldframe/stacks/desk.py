@@ -1,16 +1,17 @@
 """The server's answers to a runner. The agent's shell can read the runner's token, so nothing here trusts it."""
 
 import time
-from functools import lru_cache
 
 from coldframe import text
 from coldframe.accounts import Accounts, User
-from coldframe.errors import Conflict, NotFound
+from coldframe.errors import Conflict
 from coldframe.jobs import Job, Jobs, Run
 from coldframe.memory import Memories
 from coldframe.repositories import Repositories, Repository
 from coldframe.stacks import protocol
 from coldframe.stacks.directory import Bearer, Directory
+from coldframe.stacks.line import nudge_first
+from coldframe.stacks.mirrors import mirrored
 from coldframe.stacks.settings import StackSettings
 from coldframe.stacks.stack import Stack
 from coldframe.stacks.tasks import WITHDRAWN, Posted, Tasks
@@ -18,10 +19,6 @@ from coldframe.stacks.uploads import Uploads
 
 _BEATS_A_SILENCE = 6
 """Only so many heartbeats are written down in the time that a stack may be silent."""
-_MIRRORED_BODY_LENGTH = 4_000
-_MIRRORED_CLOSED_PULLS = 5
-"""Gitea keeps those that it was shown before, and a poll's answer must stay small."""
-_MIRRORS_KEPT = 256
 _ERROR_LENGTH = 1_000
 
 
@@ -48,7 +45,6 @@ class Desk:
         self._memories = memories
         self._repositories = repositories
         self._keeps_links = keeps_links
-        self._mirror = lru_cache(_MIRRORS_KEPT)(self._read_mirror)
         self.authenticate = directory.authenticate
         self.refresh = directory.refresh
         self.offer_upload = uploads.offer
@@ -62,7 +58,7 @@ class Desk:
         # Read before the repositories, so that a task never comes ahead of the commits that it starts from.
         running = self._running(bearer)
         return protocol.Orders(
-            repositories=self._mirrors(self._owner(bearer)),
+            repositories=[mirrored(repository) for repository in self._repositories.open_all(self._owner(bearer))],
             task=running[1].task if running and not running[1].result else None,
             stop=bearer.stack.state == "stopping",
             poll_seconds=self._settings.stack_poll_seconds,
@@ -108,7 +104,9 @@ class Desk:
 
     def goodbye(self, bearer: Bearer, goodbye: protocol.Goodbye) -> None:
         error = goodbye.error and f"The stack failed. {text.clip(goodbye.error, _ERROR_LENGTH)}"
-        self._nudge_first(self._directory.steer(bearer.stack.user_id, lambda stack: stack.end(bearer.launch.id, error)))
+        nudge_first(
+            self._jobs, self._directory.steer(bearer.stack.user_id, lambda stack: stack.end(bearer.launch.id, error))
+        )
 
     def _owner(self, bearer: Bearer) -> User:
         return self._accounts.get(bearer.stack.user_id)
@@ -129,12 +127,8 @@ class Desk:
 
         stack = self._directory.update(bearer.stack.user_id, hear)
         if got_ready:
-            self._nudge_first(stack)
+            nudge_first(self._jobs, stack)
         return Bearer(stack, bearer.launch_in(stack))
-
-    def _nudge_first(self, stack: Stack) -> None:
-        for place in stack.line[:1]:
-            self._jobs.nudge(place.job_id)
 
     def _running(self, bearer: Bearer) -> tuple[Job, Posted] | None:
         """The job is asked each time, so that a cancel or the deadline withdraws its task at once."""
@@ -150,38 +144,3 @@ class Desk:
         if not running or running[0].id != job_id:
             raise Conflict(WITHDRAWN)
         return running[0]
-
-    def _mirrors(self, owner: User) -> list[protocol.MirroredRepository]:
-        found = (self._mirror(owner.id, each.name, each.id, each.revision) for each in self._repositories.list(owner))
-        return list(filter(None, found))
-
-    def _read_mirror(self, user_id: str, name: str, _id: str, _revision: int) -> protocol.MirroredRepository | None:
-        try:
-            repository = self._repositories.open(self._accounts.get(user_id), name)
-        except NotFound:  # Deleted just now.
-            return None
-        pulls = repository.pulls()
-        closed = sorted((pull for pull in pulls if pull.status != "open"), key=lambda pull: pull.updated_at)
-        left_out = {pull.number for pull in closed[:-_MIRRORED_CLOSED_PULLS]}
-        pull_requests = [
-            protocol.MirroredPullRequest(
-                number=pull.number,
-                title=pull.title,
-                body=text.clip(pull.body, _MIRRORED_BODY_LENGTH),
-                branch=pull.branch,
-                base=pull.base,
-                state=pull.status,
-                head=pull.head,
-                merge_commit=pull.merge_commit,
-            )
-            for pull in pulls
-            if pull.number not in left_out
-        ]
-        info = repository.info
-        return protocol.MirroredRepository(
-            name=info.name,
-            id=info.id,
-            default_branch=info.default_branch,
-            revision=str(info.revision),
-            pull_requests=pull_requests,
-        )

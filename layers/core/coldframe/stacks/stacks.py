@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 _OFF = (
     "Stacks are off, so there are no coding sub-agents. They run a shell on the server's machine: "
-    "to allow that, start Coldframe with `coldframe serve --stacks`."
+    "to allow that, start Coldframe with `coldframe serve --stacks`. On AWS, deploy with `Stacks=true`."
 )
 _SHUTDOWN_SECONDS = 15
 

@@ -13,6 +13,7 @@ from coldframe.errors import ColdframeError, Unavailable
 from coldframe.jobs import Jobs
 from coldframe.stacks.backends import Backend
 from coldframe.stacks.directory import Directory, new_token
+from coldframe.stacks.line import is_going, nudge_first
 from coldframe.stacks.protocol import TOKEN_VARIABLE, URL_VARIABLE
 from coldframe.stacks.settings import StackSettings
 from coldframe.stacks.stack import Launch, Stack
@@ -162,13 +163,7 @@ class Tending:
             stack.stop()
 
     def _end(self, user_id: str, launch_id: str, error: str | None) -> None:
-        for place in self._directory.update(user_id, lambda stack: stack.end(launch_id, error)).line[:1]:
-            self._jobs.nudge(place.job_id)
-
-
-def is_going(jobs: Jobs, job_id: str) -> bool:
-    job = jobs.find(job_id)
-    return job is not None and job.outcome is None
+        nudge_first(self._jobs, self._directory.update(user_id, lambda stack: stack.end(launch_id, error)))
 
 
 def _forget(launch_id: str, stack: Stack) -> None:
