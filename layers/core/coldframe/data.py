@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
@@ -42,6 +42,16 @@ class Page(Data, Generic[T]):
     items: list[T]
     next: str | None = None
     """Pass this as `cursor` for the next page."""
+
+
+def _one_line(words: str) -> str:
+    if not (folded := " ".join(words.split())):
+        raise ValueError("must not be empty")
+    return folded
+
+
+OneLine = AfterValidator(_one_line)
+"""For `Annotated[str, OneLine]`: runs of white space become one space, and something must be left."""
 
 
 def is_nullable(field: FieldInfo) -> bool:

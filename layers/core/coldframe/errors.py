@@ -4,6 +4,9 @@ An error's text is a plain sentence that names the cause. It is shown as it is t
 document's `detail`, or a stream's last event) and to the model (as a tool's result).
 """
 
+INTERNAL = "Something went wrong inside Coldframe; the server's log has the details."
+"""Said in place of any other exception, whose own text may hold a secret."""
+
 
 class ColdframeError(Exception):
     """A failure whose text is safe and useful to show."""

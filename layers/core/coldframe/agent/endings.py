@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from coldframe.errors import ColdframeError, NotFound, Unavailable
+from coldframe.errors import INTERNAL, ColdframeError, NotFound, Unavailable
 from coldframe.models.chat import ModelError
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
@@ -35,7 +35,7 @@ class Ending:
                 return cls.failed("storage", str(error))
             case ColdframeError():
                 return cls.failed("refused", str(error))
-        return cls.failed("internal", "Something went wrong inside Coldframe; the server's log has the details.")
+        return cls.failed("internal", INTERNAL)
 
     def unsaved(self) -> "Ending":
         return replace(self, warning=_UNSAVED)

@@ -6,13 +6,13 @@ The session's log says which were sent. Records stand in only for the part of it
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache, partial
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from coldframe.attachments.contents import examine, image_type
 from coldframe.clock import Clock, Lease
-from coldframe.data import Data, Input, now
+from coldframe.data import Data, Input, OneLine, now
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
 from coldframe.ids import new_id, space_of
 from coldframe.models.chat import Image
@@ -33,16 +33,9 @@ _Part = Literal["upload", "original", "for-model"]
 
 
 class NewAttachment(Input):
-    name: str = Field(max_length=255)
+    name: Annotated[str, Field(max_length=255), OneLine]
     size: int = Field(ge=0)
     """In bytes."""
-
-    @field_validator("name")
-    @classmethod
-    def _is_one_line(cls, name: str) -> str:
-        if not (folded := " ".join(name.split())):
-            raise ValueError("must not be empty")
-        return folded
 
 
 class AttachmentUpload(Data):
@@ -86,7 +79,7 @@ class Attachments:
             raise Invalid("This file is empty.")
         if new.size > MAX_BYTES:
             raise TooLarge(f"An attachment can be at most {MAX_BYTES:,} bytes, and this file has {new.size:,}.")
-        if len(self._held(session.id, self._history(session.id))) >= MAX_IN_SESSION:
+        if len(self._held(session.id)) >= MAX_IN_SESSION:
             raise Invalid(f"A session holds at most {MAX_IN_SESSION} attachments. Start a new session.")
         id = new_id()
         address = _address(session.id, id)
@@ -115,7 +108,7 @@ class Attachments:
         made = Attachment(
             id=id, name=held.name, kind=found.kind, content_type=found.content_type, size=len(upload.data)
         )
-        self._table(address).update(address, lambda held: _existing(held).model_copy(update={"attachment": made}))
+        self._edit(address, lambda held: setattr(held, "attachment", made))
         self._blobs.delete(_key(address, "upload"))
         return made
 
@@ -139,20 +132,20 @@ class Attachments:
         attachments = [_completed(self._get(session, id)) for id in dict.fromkeys(ids)]
         seq = self._history(session.id).seq
 
-        def mark(found: _Held | None) -> _Held:
-            held = _existing(found)
-            return held.model_copy(update={"sent_after": seq}) if held.sent_after is None else held
+        def mark(held: _Held) -> None:
+            if held.sent_after is None:
+                held.sent_after = seq
 
         for attachment in attachments:
             address = _address(session.id, attachment.id)
             # Or it might expire in the moment before its message is logged.
             self._clock.schedule(self.EXPIRE, address, delay=_UNSENT_SECONDS)
-            self._table(address).update(address, mark)
+            self._edit(address, mark)
         return attachments
 
     def of(self, session: Session) -> list[Attachment]:
         """All that are complete, sent or not."""
-        return [held.attachment for held in self._held(session.id, self._history(session.id)) if held.attachment]
+        return [held.attachment for held in self._held(session.id) if held.attachment]
 
     def read(self, session: Session, attachment: Attachment) -> bytes:
         """The file as it was uploaded."""
@@ -199,14 +192,17 @@ class Attachments:
         raise NotFound(_MISSING)
 
     def _get(self, session: Session, id: str) -> _Held:
-        held = _existing(self._table(session.id).get(_address(session.id, id)))
-        if held.sent_after is not None and held.was_cleared(self._history(session.id).cleared_at):
+        held = self._table(session.id).get(_address(session.id, id))
+        if not held or (held.sent_after is not None and held.was_cleared(self._history(session.id).cleared_at)):
             raise NotFound(_MISSING)
         return held
 
-    def _held(self, session_id: str, history: History) -> list[_Held]:
-        listed = self._table(session_id).list(prefix=session_id)
-        return [held for held in listed if not held.was_cleared(history.cleared_at)]
+    def _edit(self, address: str, edit: Callable[[_Held], None]) -> None:
+        self._table(address).edit(address, edit, missing=NotFound(_MISSING))
+
+    def _held(self, session_id: str) -> list[_Held]:
+        cleared_at = self._history(session_id).cleared_at
+        return [held for held in self._table(session_id).list(prefix=session_id) if not held.was_cleared(cleared_at)]
 
     def _history(self, session_id: str) -> History:
         return self._transcript(session_id).read()
@@ -221,12 +217,6 @@ def _address(session_id: str, id: str) -> str:
 
 def _key(address: str, part: _Part) -> str:
     return f"attachments/{address}/{part}"
-
-
-def _existing(held: _Held | None) -> _Held:
-    if not held:
-        raise NotFound(_MISSING)
-    return held
 
 
 def _completed(held: _Held) -> Attachment:

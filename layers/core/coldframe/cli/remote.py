@@ -13,8 +13,8 @@ import httpx
 
 from coldframe.data import Json
 from coldframe.errors import ColdframeError, Invalid, Unavailable
+from coldframe.internet import LOOPBACK
 
-_LOOPBACK = frozenset({"127.0.0.1", "localhost", "::1"})
 _SILENCE_SECONDS = 60
 """Even a quiet stream sends a comment every 15 s, so one that is silent for this long is dead."""
 _RECONNECT_PAUSES = (0.1, 0.5, 1, 2, *[4] * 14)
@@ -33,7 +33,7 @@ def parse_url(text: str) -> httpx.URL:
 
 
 def is_local(url: httpx.URL) -> bool:
-    return url.host in _LOOPBACK
+    return url.host in LOOPBACK
 
 
 def path_of(*parts: str) -> str:

@@ -3,8 +3,18 @@
 httpx is slow to import, so only `transport` imports it at the top, and that is loaded at the first use.
 """
 
-from coldframe.internet.addresses import Origin
+from coldframe.internet.addresses import LOOPBACK, Origin, is_sendable
 from coldframe.internet.client import public_client
 from coldframe.internet.downloads import Downloaded, Unreachable, download, read_body, requesting
 
-__all__ = ["Downloaded", "Origin", "Unreachable", "download", "public_client", "read_body", "requesting"]
+__all__ = [
+    "LOOPBACK",
+    "Downloaded",
+    "Origin",
+    "Unreachable",
+    "download",
+    "is_sendable",
+    "public_client",
+    "read_body",
+    "requesting",
+]

@@ -13,6 +13,9 @@ from coldframe.errors import Forbidden, Invalid
 Resolver = Callable[[str], Sequence[str]]
 """From a host name to its addresses, best first. Raises `OSError` if it has none."""
 
+LOOPBACK = frozenset({"127.0.0.1", "localhost", "::1"})
+"""What this machine calls itself."""
+
 _PORTS = {"http": 80, "https": 443}
 
 _IPV6_UNICAST = ip_network("2000::/3")
@@ -44,6 +47,14 @@ class Origin(NamedTuple):
         if parts.scheme not in _PORTS or not host:
             raise Invalid("A URL must start with http:// or https://, and name a host.")
         return cls(parts.scheme, host, _PORTS[parts.scheme] if port is None else port)
+
+
+def is_sendable(url: str) -> bool:
+    """Whether this is an http or https address that can go into a request as it is, public or not."""
+    try:
+        return Origin.of(url).port != 0 and bool(re.fullmatch(r"[!-~]*", url))
+    except Invalid:
+        return False
 
 
 def look_up(host: str) -> list[str]:

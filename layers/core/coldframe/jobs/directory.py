@@ -55,13 +55,7 @@ class JobDirectory:
         return Page(items=shown[:limit], next=shown[limit - 1].id if shown[limit:] else None)
 
     def change(self, job_id: str, change: Callable[[Job], object]) -> Job:
-        def apply(job: Job | None) -> Job:
-            if not job:
-                raise NotFound(MISSING)
-            change(job)
-            return job
-
-        return self._table(job_id).update(job_id, apply)
+        return self._table(job_id).edit(job_id, change, missing=NotFound(MISSING))
 
     def under_way(self, user_id: str) -> list[Job]:
         """A person's unfinished jobs, oldest first."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from coldframe import logs, text
 from coldframe.data import now
-from coldframe.errors import ColdframeError, Unavailable
+from coldframe.errors import INTERNAL, ColdframeError, Unavailable
 from coldframe.jobs.finishing import ORPHANED, finish
 from coldframe.jobs.job import BEGIN, FAIL, FINISH, Job, Outcome
 from coldframe.jobs.jobs import UNDONE, Jobs
@@ -21,7 +21,6 @@ BACKOFF = 2
 
 _RESULT_LENGTH = 20_000
 _CHANNEL_WAIT = 10
-_INTERNAL = "Something went wrong inside Coldframe; the server's log has the details."
 
 
 class Stages:
@@ -55,7 +54,7 @@ class Stages:
         except Exception as error:
             if isinstance(error, ColdframeError) and not isinstance(error, TryAgain | Unavailable):
                 return Outcome(status="failed", text=str(error))
-            trouble = str(error) if isinstance(error, ColdframeError) else _INTERNAL
+            trouble = str(error) if isinstance(error, ColdframeError) else INTERNAL
             log.warning(
                 "The stage %s failed: %s",
                 stage,

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import ConfigDict, Field, field_validator
 
 from coldframe.data import Data, Input
+from coldframe.internet import is_sendable
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_-]{1,100}")
 _OWN_HEADERS = re.compile(r"host|accept(-encoding)?|connection|transfer-encoding|last-event-id|(content|mcp)-.*")
@@ -28,14 +29,9 @@ class McpServerConfig(Input):
     @field_validator("url")
     @classmethod
     def _an_address(cls, url: str) -> str:
-        try:
-            parts = urlsplit(url)
-            usable = parts.scheme in ("http", "https") and (parts.hostname or "").encode("idna") and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable or not re.fullmatch(r"[!-~]*", url):
+        if not is_sendable(url):
             raise ValueError("must be an http or https address, such as https://example.com/mcp")
-        if "@" in parts.netloc:
+        if "@" in urlsplit(url).netloc:
             raise ValueError("must hold no user name or password; a secret goes in a header")
         return url
 
@@ -87,8 +83,3 @@ class McpServerInfo(Data):
     error: str | None = None
     """Why the last refresh failed. The tools are then those of the last one that did not."""
     tools: list[McpToolInfo]
-
-
-def origin(url: str) -> tuple[str, str | None, int]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)

@@ -11,7 +11,8 @@ from coldframe.clock import Clock, Lease
 from coldframe.data import Json, now
 from coldframe.errors import ColdframeError, Invalid, NotFound, TooLarge, Unavailable
 from coldframe.ids import new_id
-from coldframe.mcp_servers.config import McpServerConfig, McpServerInfo, McpToolInfo, McpTrust, origin
+from coldframe.internet import Origin
+from coldframe.mcp_servers.config import McpServerConfig, McpServerInfo, McpToolInfo, McpTrust
 from coldframe.mcp_servers.endpoint import Endpoint, Failed
 from coldframe.mcp_servers.record import NO_SUCH_SERVER, Server, Stored
 from coldframe.mcp_servers.tool_lists import ToolLists
@@ -57,9 +58,8 @@ class McpServers:
             self._change(lambda stored: stored.place(edited(stored)))  # So one that is down can be turned off.
             return self._info(id)
         # Secrets stay with their server. If they followed the URL, editing it would be a way to read them.
-        borrows = origin(config.url) == origin(known.url) and (
-            config.headers is None or None in config.headers.values()
-        )
+        keeps_some = config.headers is None or None in config.headers.values()
+        borrows = keeps_some and Origin.of(config.url) == Origin.of(known.url)
         self._connect(known, _endpoint(config, self._headers(known) if borrows else {}), edited)
         return self._info(id)
 
@@ -142,7 +142,7 @@ class McpServers:
 
             def connect(stored: Stored) -> None:
                 server = latest(stored)
-                if origin(server.url) != origin(endpoint.url):
+                if Origin.of(server.url) != Origin.of(endpoint.url):
                     server.trusted, server.trusted_tools = False, []
                 server.url, server.header_names, server.sealed_headers = endpoint.url, [*endpoint.headers], sealed
                 server.tools_version, server.checked_at, server.error = version, now(), None

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
+from typing import Annotated
 
-from pydantic import field_validator
-
-from coldframe.data import Input
+from coldframe.data import Input, OneLine
 
 PATH = "goals.md"
 
@@ -16,15 +15,8 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 
 
 class Goal(Input):
-    text: str
+    text: Annotated[str, OneLine]
     done: bool = False
-
-    @field_validator("text")
-    @classmethod
-    def _one_line(cls, text: str) -> str:
-        if not text.strip():
-            raise ValueError("must not be empty")
-        return " ".join(text.split())
 
 
 def parse(content: str) -> list[Goal]:

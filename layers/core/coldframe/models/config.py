@@ -1,4 +1,4 @@
-"""What an administrator says about a model, and what anyone may see of it."""
+"""What an administrator says about a model, and what is shown of it."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from coldframe.data import Data, Input
+from coldframe.internet import Origin, is_sendable
 from coldframe.models.prices import Prices
 
 Dialect = Literal["chat", "responses", "bedrock"]
@@ -39,15 +40,10 @@ class ModelConfig(Input):
     def _base_url(cls, url: str) -> str:
         if not url:
             return url
-        try:
-            parts = urlsplit(url)
-            host = (parts.hostname or "").encode("idna")
-            usable = parts.scheme in ("http", "https") and host and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable or not _VISIBLE_ASCII.fullmatch(url):
+        if not is_sendable(url):
             raise ValueError("must be an http or https address, such as http://localhost:11434/v1")
-        # Everyone can see the URL, so it must have no place for a secret.
+        parts = urlsplit(url)
+        # The URL is shown again, so it must have no place for a secret.
         if "@" in parts.netloc or "?" in url or "#" in url:
             raise ValueError("must hold no user name, password or query; a key has a field of its own")
         return f"{parts.scheme}://{parts.netloc}{_ROUTE.sub('', parts.path, count=1)}"
@@ -70,9 +66,9 @@ class ModelConfig(Input):
         return self.name or self.model
 
     @property
-    def origin(self) -> tuple[str, str | None, int]:
-        parts = urlsplit(self.url)
-        return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+    def origin(self) -> Origin | None:
+        """None for Bedrock's own address."""
+        return Origin.of(self.url) if self.url else None
 
 
 class ModelInfo(Data):

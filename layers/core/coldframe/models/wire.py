@@ -19,6 +19,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from coldframe.internet import LOOPBACK
 from coldframe.models.attempt import Attempt
 from coldframe.models.chat import Aborted, ModelError
 from coldframe.models.failures import Transient, broke_off
@@ -201,7 +202,7 @@ def _close_idle(idle: deque[tuple[HTTPConnection, float]]) -> None:
 
 def _proxy_for(host: str) -> SplitResult | None:
     address = getproxies().get("https")
-    if not address or host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host):
+    if not address or host in LOOPBACK or proxy_bypass(host):
         return None
     return urlsplit(address if "://" in address else f"http://{address}")
 

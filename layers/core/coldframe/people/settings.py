@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, Field, PositiveFloat, SecretStr, model_validator
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from coldframe.internet import LOOPBACK
 
 
 def _is_secure(url: str) -> str:
     parts = urlsplit(url)
-    if not parts.hostname or (parts.scheme != "https" and (parts.scheme != "http" or parts.hostname not in _LOOPBACK)):
+    if not parts.hostname or (parts.scheme != "https" and (parts.scheme != "http" or parts.hostname not in LOOPBACK)):
         raise ValueError("must be an https:// URL, or an http:// one on this machine")
     return url
 

@@ -1,6 +1,7 @@
 """A schedule is a record, and a due record that names it. An occurrence is a turn whose id names that occurrence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Annotated
 
@@ -21,6 +22,7 @@ from coldframe.storage import Records, Table
 Prompt = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
 MAX_SCHEDULES = 50
+_SWITCHES_KEPT = 20
 _MISSING = "You have no such schedule."
 
 
@@ -75,13 +77,15 @@ class Schedules:
         table = self._table(session.user_id)
         if len(self.of(session.user_id)) >= MAX_SCHEDULES:
             raise Conflict(f"A person has at most {MAX_SCHEDULES} schedules. Delete one first.")
+        # Proposed and deleted ones are kept for undo, but only the latest.
         for forgotten in [found for found in table.list() if not found.exists][:-MAX_SCHEDULES]:
             table.delete(forgotten.id)
         new = Schedule(
             user_id=session.user_id, session_id=session.id, prompt=prompt, timing=timing, exists=not proposed
         )
         new.next_at = _first(timing)
-        return self._store(new, lambda found: found or new)
+        with self._rescheduling(new):
+            return table.update(new.id, lambda found: found or new)
 
     def edit(self, schedule: Schedule, *, prompt: str | None, timing: Timing | None, paused: bool | None) -> Schedule:
         first = timing and _first(timing)
@@ -89,14 +93,13 @@ class Schedules:
         def edit(found: Schedule) -> None:
             if found.paused and paused is False:
                 found.next_at = found.timing.after(now())
-            found.prompt, found.timing, found.next_at = (
-                prompt or found.prompt,
-                timing or found.timing,
-                first or found.next_at,
-            )
-            found.paused, found.problem = found.paused if paused is None else paused, None
+            if timing:
+                found.timing, found.next_at = timing, first
+            if paused is not None:
+                found.paused = paused
+            found.prompt, found.problem = prompt or found.prompt, None
 
-        return self._store(schedule, _editing(edit))
+        return self._edit(schedule, edit)
 
     def switch(self, schedule: Schedule, exists: bool, key: str) -> None:
         """Make a schedule exist or not, once for each key."""
@@ -105,9 +108,9 @@ class Schedules:
             if key not in found.switches:
                 # One that comes back does not make up for what it missed.
                 found.next_at = found.timing.after(now()) if found.switches else found.next_at
-                found.exists, found.switches = exists, [*found.switches[-20:], key]
+                found.exists, found.switches = exists, [*found.switches[-_SWITCHES_KEPT:], key]
 
-        self._store(schedule, _editing(switch))
+        self._edit(schedule, switch)
 
     def delete(self, schedule: Schedule) -> None:
         self._table(schedule.user_id).delete(schedule.id)
@@ -115,12 +118,17 @@ class Schedules:
     def purge(self, user_id: str) -> None:
         self._table(user_id).clear()
 
-    def _store(self, schedule: Schedule, change: Callable[[Schedule | None], Schedule]) -> Schedule:
+    def _edit(self, schedule: Schedule, edit: Callable[[Schedule], None]) -> Schedule:
+        with self._rescheduling(schedule):
+            return self._table(schedule.user_id).edit(schedule.id, edit, missing=NotFound(_MISSING))
+
+    @contextmanager
+    def _rescheduling(self, schedule: Schedule) -> Iterator[None]:
+        """Have the clock look at a schedule after a write to it, even if we die in between."""
         clock, subject = self._services.clock, f"{schedule.user_id}/{schedule.id}"
         clock.hold(self.DUE, subject)
-        stored = self._table(schedule.user_id).update(schedule.id, change)
+        yield
         clock.schedule(self.DUE, subject)
-        return stored
 
     def _look(self, lease: Lease) -> None:
         schedule = self.find(*lease.subject.split("/"))
@@ -143,7 +151,8 @@ class Schedules:
                 # From now, so that a laptop which slept through several makes up for one.
                 found.next_at, found.last_at, found.problem = found.timing.after(now()), now(), problem
 
-        self._table(schedule.user_id).update(schedule.id, _editing(advance))
+        with suppress(NotFound):  # Deleted just now.
+            self._table(schedule.user_id).edit(schedule.id, advance, missing=NotFound(_MISSING))
         return self._look(lease)
 
     def _run(self, schedule: Schedule, session: Session, due: datetime) -> str | None:
@@ -174,13 +183,3 @@ def _first(timing: Timing) -> datetime:
     if first := timing.after(now()):
         return first
     raise Invalid(f"That time has passed: {timing}.")
-
-
-def _editing(edit: Callable[[Schedule], None]) -> Callable[[Schedule | None], Schedule]:
-    def apply(found: Schedule | None) -> Schedule:
-        if not found:
-            raise NotFound(_MISSING)
-        edit(found)
-        return found
-
-    return apply

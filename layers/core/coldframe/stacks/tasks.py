@@ -59,13 +59,7 @@ class Tasks:
         self._posted.update(task.job_id, post)
 
     def update(self, job_id: str, edit: Callable[[Posted], object]) -> None:
-        def change(found: Posted | None) -> Posted:
-            if not found:
-                raise Conflict(WITHDRAWN)
-            edit(found)
-            return found
-
-        self._posted.update(job_id, change)
+        self._posted.edit(job_id, edit, missing=Conflict(WITHDRAWN))
 
     def withdraw(self, job_id: str) -> None:
         self._posted.delete(job_id)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from coldframe.data import Data
-from coldframe.errors import Conflict
+from coldframe.errors import ColdframeError, Conflict
 from coldframe.storage.ports import Record, Records
 
 T = TypeVar("T", bound=Data)
@@ -40,8 +40,20 @@ class Table(Generic[T]):
                     self._records.put(Record(self._group, key, text), expect=record.version if record else None)
                 return value
 
-    def delete(self, key: str) -> None:
-        while record := self._records.get(self._group, key):
+    def edit(self, key: str, edit: Callable[[T], object], *, missing: ColdframeError) -> T:
+        """`update` for a value that must be there, and that `edit` changes in place."""
+
+        def change(value: T | None) -> T:
+            if value is None:
+                raise missing
+            edit(value)
+            return value
+
+        return self.update(key, change)
+
+    def delete(self, key: str, *, only: T | None = None) -> None:
+        """With `only`, a key that holds another value stays."""
+        while (record := self._records.get(self._group, key)) and (only is None or self._parse(record) == only):
             with suppress(Conflict):
                 return self._records.delete(record)
         return None

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from coldframe import text
 from coldframe.accounts import Token, User
 from coldframe.app import App
+from coldframe.data import OneLine
 from coldframe.errors import Forbidden, Unauthenticated
 from coldframe.sessions import Session
 
@@ -61,12 +61,4 @@ OwnSession = Annotated[Session, Depends(_session)]
 
 PageCursor = Annotated[str | None, Query(max_length=200, description="The `next` of the page before.")]
 PageLimit = Annotated[int, Query(ge=1, le=1000)]
-
-
-def _one_line(name: str) -> str:
-    if not name.strip():
-        raise ValueError("must not be empty")
-    return text.label(name, len(name))
-
-
-Name = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
+Name = Annotated[str, Field(max_length=200), OneLine]

@@ -11,15 +11,13 @@ from fastapi.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from coldframe.data import Json
-from coldframe.errors import ColdframeError, Unavailable
+from coldframe.errors import INTERNAL, ColdframeError, Unavailable
 from coldframe.models.chat import Abort
 from coldframe.stacks.relay.answer import failure
 from coldframe.stacks.relay.relay import Exchange
 from coldframe.web.streams import SSE, json_line
 
 log = logging.getLogger(__name__)
-
-_INTERNAL = "Something went wrong inside Coldframe; the server's log has the details."
 
 _News = Json | ColdframeError | None
 """None is the end."""
@@ -83,7 +81,7 @@ class Completion(Response):
             tell(error)
         except Exception:
             log.exception("The model could not be relayed")
-            tell(ColdframeError(_INTERNAL))
+            tell(ColdframeError(INTERNAL))
         else:
             tell(None)
 

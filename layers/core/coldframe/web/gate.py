@@ -5,9 +5,8 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from coldframe.internet import LOOPBACK
 from coldframe.web.problems import problem
-
-_LOOPBACK = frozenset({"127.0.0.1", "localhost", "::1"})
 
 SECURITY_HEADERS = {
     # Even if a model's text got past the renderer, it could neither run nor reach another host.
@@ -48,7 +47,7 @@ def loopback_only(routes: ASGIApp) -> ASGIApp:
 def _refusal(headers: Headers) -> str | None:
     host = headers.get("host", "")
     try:
-        local = "@" not in host and urlsplit(f"//{host}").hostname in _LOOPBACK
+        local = "@" not in host and urlsplit(f"//{host}").hostname in LOOPBACK
     except ValueError:
         local = False
     if not local:

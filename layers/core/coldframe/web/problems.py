@@ -64,7 +64,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return problem(status, str(error))
-    return problem(500, "Something went wrong inside Coldframe; the server's log has the details.")
+    return problem(500, errors.INTERNAL)
 
 
 def _wrong_method(request: Request) -> Response:
