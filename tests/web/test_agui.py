@@ -11,9 +11,10 @@ import pytest
 from ag_ui.core import Event
 from pydantic import TypeAdapter
 
+from coldframe.sessions import Sessions
 from coldframe.testing import Call, Frames, Gate, Step, Think
 from tests.models.asking import delta
-from tests.support.people import Session, Stream, note, ok, refusal
+from tests.support.people import Session, Stream, eventually, note, ok, refusal
 from tests.support.programs import require
 from tests.web.takeover import take_over
 
@@ -221,6 +222,22 @@ def test_a_thread_whose_board_was_deleted_starts_afresh(model, ann):
     ok(ann.delete(f"/api/spaces/{ok(ann.get(f'/api/sessions/{first}'))['spaceId']}"))
 
     assert session_of(post(ann, run="r2")) != first
+
+
+def test_a_threads_name_is_purged_with_its_session_unless_it_names_a_newer_one(server, model, ann):
+    model.respond = lambda _: "Hi."
+    user_id, clock = ok(ann.get("/api/me"))["id"], server.app.clock
+
+    def names_after_purging(session_id):
+        clock.schedule(Sessions.PURGE, f"{user_id}/{session_id}")
+        eventually(lambda: not clock.is_scheduled(Sessions.PURGE, f"{user_id}/{session_id}"))
+        return str(server.app.storage.records.list(f"threads/{user_id}"))
+
+    ok(ann.delete(f"/api/sessions/{(first := session_of(post(ann)))}"))
+    ok(ann.delete(f"/api/sessions/{(second := session_of(post(ann, run='r2')))}"))
+
+    assert second in names_after_purging(first)
+    assert second not in names_after_purging(second)
 
 
 @pytest.mark.parametrize(

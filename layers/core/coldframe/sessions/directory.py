@@ -35,6 +35,8 @@ class Session(Data):
     job_kind: str | None = None
     """Set if this is a channel's transcript, which only jobs of that kind write to."""
     reads_only: bool = False
+    alias: str | None = None
+    """If a client made up a name for it, the key under which that is filed."""
     updated_at: datetime = Field(default_factory=now)
     deleted: bool = False
 
@@ -74,10 +76,19 @@ class Sessions:
         self.transcript: Callable[[str], Transcript] = lru_cache(_WARM_SESSIONS)(partial(Transcript, storage.log))
 
     def create(
-        self, user: User, space_id: str, *, title: str = "", model_id: str | None = None, memory: bool | None = None
+        self,
+        user: User,
+        space_id: str,
+        *,
+        title: str = "",
+        model_id: str | None = None,
+        memory: bool | None = None,
+        alias: str | None = None,
     ) -> Session:
         self._spaces.directory.get(user, space_id)
-        session = Session(id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id, memory=memory)
+        session = Session(
+            id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id, memory=memory, alias=alias
+        )
         self._table(space_id).add(session.address, session)
         return session
 
@@ -101,11 +112,12 @@ class Sessions:
         if _SESSION_ID.fullmatch(thread):
             session = self.get(user, thread)
         else:
+            alias = hashlib.sha256(thread.encode()).hexdigest()
             session = self._aliased(
                 user,
-                hashlib.sha256(thread.encode()).hexdigest(),
+                alias,
                 get=partial(self.get, user),
-                make=lambda: self.create(user, space_id or self._threads_board(user).id),
+                make=lambda: self.create(user, space_id or self._threads_board(user).id, alias=alias),
                 discard=self._remove,
             )
         if space_id and space_id != session.space_id:
@@ -202,6 +214,8 @@ class Sessions:
         return get(kept.id)
 
     def _remove(self, session: Session) -> None:
+        if session.alias:  # By now it may stand for a newer session.
+            self._aliases(session.user_id).delete(session.alias, only=_Alias(id=session.id))
         for gone in (*self._channels(session.space_id).list(prefix=session.address), session):
             self.transcript(gone.id).purge()
             self._table_of(gone.id).delete(gone.address)
