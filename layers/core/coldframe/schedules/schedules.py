@@ -88,7 +88,7 @@ class Schedules:
             return table.update(new.id, lambda found: found or new)
 
     def edit(self, schedule: Schedule, *, prompt: str | None, timing: Timing | None, paused: bool | None) -> Schedule:
-        first = timing and _first(timing)
+        first = _first(timing) if timing else None
 
         def edit(found: Schedule) -> None:
             if found.paused and paused is False:
