@@ -4,6 +4,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
+from coldframe import Entity, Toolbox
 from tests.support.people import connector, note
 
 
@@ -25,6 +26,20 @@ def test_10000_entities_come_in_small_pages_and_can_be_filtered(board, use):
     assert ids(use("describe_canvas", kind="task")) == ids(use("describe_canvas", text="seeds buy")) == ["t"]
     assert ids(use("describe_canvas", area={"x": 70, "y": 0, "width": 1, "height": 1})) == ["n70", "n71"]
     assert "nextOffset" not in use("describe_canvas", offset=9_990)
+
+
+class Chart(Entity):
+    x: str
+    z: str
+
+
+def test_another_toolbox_may_mean_something_else_by_x_and_z(serve, use):
+    space = serve(toolboxes=[Toolbox("charts", entities=[Chart])]).person("cy").new_space()
+    space.create(note(id="n"), {"kind": "chart", "id": "c", "x": "Month", "z": "Rain"})
+    chat, area = space.new_session(), {"x": 0, "y": 0, "width": 9, "height": 9}
+
+    assert ids(use("describe_canvas", session=chat)) == ["c", "n"]
+    assert ids(use("describe_canvas", session=chat, area=area)) == ["n"]
 
 
 def test_long_text_is_shortened_unless_asked_for_by_id(board, use):

@@ -33,6 +33,11 @@ def _without_nulls(shape: object) -> object:
 NewShape = Annotated[BoardEntity, Field(discriminator="kind"), BeforeValidator(_without_nulls)]
 
 
+def _number(value: dict[str, Any], field: str) -> float | None:
+    """Another toolbox's entity may lack the field, or mean something else by it."""
+    return held if isinstance(held := value.get(field), int | float) else None
+
+
 class Area(Input):
     x: float
     y: float
@@ -40,7 +45,8 @@ class Area(Input):
     height: float
 
     def holds(self, value: dict[str, Any]) -> bool:
-        return "x" in value and 0 <= value["x"] - self.x <= self.width and 0 <= value["y"] - self.y <= self.height
+        x, y = _number(value, "x"), _number(value, "y")
+        return x is not None and y is not None and 0 <= x - self.x <= self.width and 0 <= y - self.y <= self.height
 
 
 class Patch(Input):
@@ -76,7 +82,7 @@ def describe_canvas(
         and (not area or area.holds(value))
     ]
     # Unlike the order of last change, this one holds still while the model edits between pages.
-    found.sort(key=lambda value: (value.get("z", 0), value["id"]))
+    found.sort(key=lambda value: (_number(value, "z") or 0, value["id"]))
     items = fitting(brief(value, whole=bool(ids)) for value in found[offset : offset + limit])
     page = {"counts": Counter(value["kind"] for value in everything), "matching": len(found), "items": items}
     return page | {"nextOffset": offset + len(items)} if offset + len(items) < len(found) else page
