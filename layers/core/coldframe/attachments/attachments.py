@@ -10,10 +10,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coldframe.attachments.contents import examine, image_type
+from coldframe.attachments.contents import examine
 from coldframe.clock import Clock, Lease
 from coldframe.data import Data, Input, OneLine, now
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
+from coldframe.file_types import suffix_of
 from coldframe.ids import new_id, space_of
 from coldframe.models.chat import Image
 from coldframe.sessions import History, Session, Transcript
@@ -156,7 +157,7 @@ class Attachments:
 
     def image(self, session_id: str, attachment: Attachment) -> Image:
         data = self._read(session_id, attachment, "for-model")
-        return Image("png" if image_type(data) == "image/png" else "jpeg", data)
+        return Image("png" if suffix_of("image", data) == "png" else "jpeg", data)
 
     def purge(self, scope: str) -> None:
         """Remove those of a space or a session, by its id."""

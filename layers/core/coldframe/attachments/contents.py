@@ -1,7 +1,6 @@
 """What kind of file some bytes are, and what a model gets of them."""
 
 import os
-import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -9,17 +8,12 @@ from typing import Literal
 
 from coldframe.attachments import converter
 from coldframe.errors import Invalid, TooLarge
+from coldframe.file_types import suffix_of
 from coldframe.memory.uploads import as_text
 
 _SECONDS = 25
 """Well within the minute that a request has on AWS."""
 
-_IMAGES = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"RIFF....WEBP",
-}
 _TEXTS = {"md": "text/markdown", "markdown": "text/markdown", "csv": "text/csv"}
 _UNSUPPORTED = (
     "This type of file is not supported: it is no image (PNG, JPEG, GIF or WebP) or PDF, and holds bytes that text "
@@ -38,8 +32,8 @@ class Contents:
 def examine(name: str, data: bytes) -> Contents:
     """Raises `Invalid`, with the reason why the file is of no use."""
     suffix = name.rpartition(".")[2].lower()
-    if content_type := image_type(data):
-        return Contents("image", content_type, _convert("image", data))
+    if form := suffix_of("image", data):
+        return Contents("image", f"image/{form}", _convert("image", data))
     # Readers allow something before a PDF's header, but a note may also mention one.
     if data.startswith(b"%PDF-") or (suffix == "pdf" and b"%PDF-" in data[:1024]):
         return Contents("pdf", "application/pdf", _convert("PDF", data))
@@ -49,10 +43,6 @@ def examine(name: str, data: bytes) -> Contents:
     if not words.strip():
         raise Invalid("This file is empty.")
     return Contents("text", _TEXTS.get(suffix, "text/plain"), words.encode(errors="replace"))
-
-
-def image_type(data: bytes) -> str | None:
-    return next((name for name, start in _IMAGES.items() if re.match(start, data, re.DOTALL)), None)
 
 
 def _convert(noun: Literal["PDF", "image"], data: bytes) -> bytes:

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from coldframe import text
 from coldframe.data import Data, now
 from coldframe.errors import Invalid, NotFound
+from coldframe.file_types import SIGNATURES, suffix_of
 from coldframe.jobs import Job
 from coldframe.media.config import Medium
 from coldframe.storage import Blobs
@@ -17,13 +18,7 @@ from coldframe.storage import Blobs
 _LINK_SECONDS = 3600
 _MISSING = "This space has no such image or video."
 
-_SIGNATURES: dict[Medium, dict[str, bytes]] = {
-    # No SVG: it can hold a script, and locally it would be served from the page's own origin.
-    "image": {"png": rb"\x89PNG\r\n\x1a\n", "jpeg": rb"\xff\xd8\xff", "webp": rb"RIFF....WEBP", "gif": rb"GIF8[79]a"},
-    # HEIC, AVIF and QuickTime start like MP4 but for the brand, and Matroska like WebM but for the document type.
-    "video": {"mp4": rb"....ftyp(iso|mp4|avc1|dash|M4V )", "webm": rb"\x1a\x45\xdf\xa3.{,64}webm"},
-}
-_TYPES = {suffix: f"{medium}/{suffix}" for medium, signatures in _SIGNATURES.items() for suffix in signatures}
+_TYPES = {suffix: f"{medium}/{suffix}" for medium, signatures in SIGNATURES.items() for suffix in signatures}
 _PATH = re.compile(r"/api/spaces/([^/]+)/media/([^/]+)")
 
 
@@ -107,12 +102,8 @@ class Files:
             self._blobs.delete(key)
 
 
-def suffix_of(medium: Medium, data: bytes) -> str | None:
-    return next((suffix for suffix, start in _SIGNATURES[medium].items() if re.match(start, data, re.DOTALL)), None)
-
-
 def accepted(medium: Medium) -> str:
-    return f"{text.listed([suffix.upper() for suffix in _SIGNATURES[medium]], 'or')} {medium}"
+    return f"{text.listed([suffix.upper() for suffix in SIGNATURES[medium]], 'or')} {medium}"
 
 
 def _folder(space_id: str) -> str:

@@ -6,7 +6,8 @@ import secrets
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.data import Data
 from coldframe.errors import Invalid, NotFound, TooLarge
-from coldframe.media.files import File, Files, accepted, suffix_of
+from coldframe.file_types import suffix_of
+from coldframe.media.files import File, Files, accepted
 from coldframe.storage import Blobs
 
 _PURGE = "purge-image-upload"
