@@ -8,7 +8,7 @@ import pytest
 from coldframe import Forbidden, Invalid
 from coldframe.app import App, Settings
 from coldframe.testing import Call, Step
-from coldframe.toolboxes.web import fetch_page, web_search
+from coldframe.toolboxes.web.tools import fetch_page, web_search
 from tests.support.jobs import cast, settled
 from tests.support.web import Answer, FakeSearch, FakeSite, as_json, use_web
 

@@ -5,6 +5,7 @@ from contextvars import ContextVar
 
 from coldframe import text
 from coldframe.data import Json
+from coldframe.errors import Invalid
 
 _PAGE_CHARACTERS = 12_000
 _SMALLEST_PAGE = 500
@@ -35,13 +36,16 @@ def fitting(items: Iterable[Json]) -> list[Json]:
     return text.fitting(items, page_characters.get())
 
 
-def page_of(content: str, offset: int) -> str:
-    """As much of a long text as makes a page, once it is JSON."""
+def page_of(content: str, offset: int, name: str) -> Json:
+    """Under `name`, as much of a long text as makes a page once it is JSON; and where the next page starts."""
+    if offset and offset >= len(content):
+        raise Invalid(f"The offset is past the end: this text has only {len(content):,} characters.")
     length = page_characters.get()
     page = content[offset : offset + length]
     while len(text.to_json(page)) > length:
         page = page[: len(page) * 9 // 10]
-    return page
+    end = offset + len(page)
+    return ({"nextOffset": end, "totalCharacters": len(content)} if end < len(content) else {}) | {name: page}
 
 
 def mentions(value: Json, words: str) -> bool:

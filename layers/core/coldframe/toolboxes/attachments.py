@@ -23,7 +23,6 @@ def attachments_toolbox(attachments: Attachments) -> Toolbox:
     @toolbox.tool(offered=_has_text)
     def read_attachment(ctx: ToolContext, id: str, offset: Annotated[int, Field(ge=0)] = 0) -> Json:
         """Read an attached text file or PDF, by its id or name. For more, pass `nextOffset` as `offset`."""
-        session_id = root_of(ctx.session_id)
         newest_first = [*ctx.attached()][::-1]
         found = next((attachment for attachment in newest_first if id in (attachment.id, attachment.name)), None)
         if not found:
@@ -31,11 +30,6 @@ def attachments_toolbox(attachments: Attachments) -> Toolbox:
             raise NotFound(f"This conversation has no attachment {text.label(id)!r}. It has {files}.")
         if found.kind == "image":
             raise Invalid("That is an image, and has no text to read. It is shown only with its message.")
-        content = attachments.text(session_id, found)
-        if offset >= len(content):
-            raise Invalid(f"The offset is past the end: this file has {len(content)} characters.")
-        page = listing.page_of(content, offset)
-        more = {"nextOffset": offset + len(page)} if offset + len(page) < len(content) else {}
-        return {"name": found.name, "totalCharacters": len(content), **more, "text": page}
+        return {"name": found.name} | listing.page_of(attachments.text(root_of(ctx.session_id), found), offset, "text")
 
     return toolbox

@@ -70,11 +70,7 @@ def memory_toolbox(memories: Memories) -> Toolbox:
     @toolbox.tool
     def read_memory(ctx: ToolContext, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> Json:
         """Read a memory file. If the result has a `nextOffset`, pass that as `offset` for more."""
-        content = memory_of(ctx).snapshot().read(path)
-        page = listing.page_of(content, offset)
-        end = offset + len(page)
-        more = {"nextOffset": end, "totalCharacters": len(content)} if end < len(content) else {}
-        return {"path": path, "content": page, **more}
+        return {"path": path} | listing.page_of(memory_of(ctx).snapshot().read(path), offset, "content")
 
     @toolbox.tool
     def list_memory(ctx: ToolContext, path_prefix: str = "", offset: Annotated[int, Field(ge=0)] = 0) -> Json:
