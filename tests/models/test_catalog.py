@@ -5,7 +5,8 @@ import pytest
 from pydantic import ValidationError
 
 from coldframe.errors import Invalid, NotFound
-from coldframe.models.catalog import ModelCatalog, ModelConfig
+from coldframe.models.catalog import ModelCatalog
+from coldframe.models.config import ModelConfig
 from coldframe.models.presets import PRESETS
 from coldframe.testing import Gate, Refuse, ScriptedModel, Step
 from coldframe.testing.tour import tour_model

@@ -6,7 +6,6 @@ from functools import partial
 
 from pydantic import Field
 
-from coldframe.accounts import User
 from coldframe.data import Data, Page, now
 from coldframe.errors import Conflict, NotFound
 from coldframe.ids import space_of
@@ -35,12 +34,6 @@ class JobDirectory:
     def find(self, job_id: str) -> Job | None:
         """With no check of who asks."""
         return self._table(job_id).get(job_id)
-
-    def get(self, user: User, job_id: str) -> Job:
-        job = self.find(job_id)
-        if not job or not job.spawned or job.user_id != user.id:
-            raise NotFound(MISSING)
-        return job
 
     def page(self, session: Session, cleared_at: int, cursor: str | None, limit: int) -> Page[Job]:
         """Newest first: a session's since it was last cleared, or those that a channel ran or started."""

@@ -12,13 +12,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from coldframe import text
+from coldframe.accounts import User
 from coldframe.agent import ToolContext, Turns
 from coldframe.agent.services import Services
-from coldframe.data import Json
-from coldframe.errors import ColdframeError, Conflict, Invalid
+from coldframe.data import Json, Page
+from coldframe.errors import ColdframeError, Conflict, Invalid, NotFound
 from coldframe.ids import new_id, new_id_in
 from coldframe.jobs.channels import Channels
-from coldframe.jobs.directory import JobDirectory
+from coldframe.jobs.directory import MISSING, JobDirectory
 from coldframe.jobs.job import Job, Outcome
 from coldframe.jobs.kinds import JobKind
 from coldframe.jobs.settings import JobSettings
@@ -31,6 +32,7 @@ from coldframe.usage import Purpose
 
 UNDONE = "The turn that started it was undone."
 
+_CANCELLED = "It was cancelled."
 _POLL_SECONDS = 0.25
 
 
@@ -55,6 +57,17 @@ class Jobs:
         self.directory = JobDirectory(records)
         self.channels = Channels(services, turns)
         self.find = self.directory.find
+
+    def get(self, user: User, job_id: str) -> Job:
+        """One of a person's own, for as long as they may see the session that it began in."""
+        if (job := self.find(job_id)) and job.spawned and job.user_id == user.id:
+            with suppress(NotFound):
+                self.services.sessions.get(user, job.root_id)
+                return job
+        raise NotFound(MISSING)
+
+    def page(self, session: Session, cursor: str | None, limit: int) -> Page[Job]:
+        return self.directory.page(session, self.channels.cleared_at(root_of(session.id)), cursor, limit)
 
     def propose(
         self, ctx: ToolContext, kind: str, prompt: str, input: Json | None = None, *, channel_id: str | None = None
@@ -83,8 +96,8 @@ class Jobs:
         for job in jobs:
             self.services.sessions.open_channel(self._channel(job))
             self.directory.spawn(job.id)
-        for job in jobs[:1]:
-            self.start(job)
+        if jobs:
+            self.start(jobs[0])
 
     def start(self, job: Job) -> None:
         """Hand a job to its runner. Repeating this does no harm."""
@@ -101,7 +114,7 @@ class Jobs:
         """Settle how a job ends, unless that is settled already."""
         return self.directory.change(job_id, lambda job: setattr(job, "outcome", job.outcome or outcome))
 
-    def cancel(self, job_id: str, why: str = "It was cancelled.") -> bool:
+    def cancel(self, job_id: str, why: str = _CANCELLED) -> bool:
         """Say whether there was anything left to cancel. The job's last stage passes it on to those it started."""
         job = self.find(job_id)
         if not job or job.outcome:
@@ -126,7 +139,7 @@ class Jobs:
 
     def cancel_in(self, session: Session) -> bool:
         """All that began in a person's session, or all that a channel is running."""
-        return self._cancel_all(session.user_id, lambda job: session.id in (job.root_id, job.transcript_id))
+        return self._cancel_all(session.user_id, lambda job: session.id in (job.root_id, job.transcript_id), _CANCELLED)
 
     def nudge_in(self, channel: Session) -> None:
         for job in self.directory.under_way(channel.user_id):
@@ -149,9 +162,9 @@ class Jobs:
             if job.status not in ("queued", "running") or left <= 0 or abort.wait(min(left, _POLL_SECONDS)):
                 return job
 
-    def _cancel_all(self, user_id: str, wanted: Callable[[Job], bool], *why: str) -> bool:
+    def _cancel_all(self, user_id: str, wanted: Callable[[Job], bool], why: str) -> bool:
         # Newest first, so that no job sees a child or a link of its chain outlive it.
-        cancelled = [self.cancel(job.id, *why) for job in reversed(self.directory.under_way(user_id)) if wanted(job)]
+        cancelled = [self.cancel(job.id, why) for job in reversed(self.directory.under_way(user_id)) if wanted(job)]
         return any(cancelled)
 
     def _wake(self, job_id: str) -> None:

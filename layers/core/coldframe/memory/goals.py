@@ -7,6 +7,9 @@ from itertools import zip_longest
 from typing import Annotated
 
 from coldframe.data import Input, OneLine
+from coldframe.errors import Conflict
+from coldframe.memory.commits import Files
+from coldframe.memory.snapshot import Snapshot
 
 PATH = "goals.md"
 
@@ -17,6 +20,19 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 class Goal(Input):
     text: Annotated[str, OneLine]
     done: bool = False
+
+
+def read(snapshot: Snapshot) -> list[Goal]:
+    return parse(snapshot.get(PATH) or "")
+
+
+def replacing(snapshot: Snapshot, goals: list[Goal], version: str | None) -> Files:
+    """What to commit for these to be the goals. With a `version`, only if it is still the file's."""
+    if read(snapshot) == goals:
+        return {}
+    if version not in (None, snapshot.version(PATH)):
+        raise Conflict("The goals have changed since that version. Read them again first.")
+    return {PATH: rewrite(snapshot.get(PATH) or "", goals)}
 
 
 def parse(content: str) -> list[Goal]:

@@ -17,8 +17,6 @@ from coldframe.storage.ports import Records
 from coldframe.storage.table import Table
 from coldframe.storage.vault import NoVault, Vault, rekeying
 
-__all__ = ["ENVIRONMENT", "Check", "Chosen", "ModelCatalog", "ModelConfig", "ModelInfo"]
-
 ENVIRONMENT = "environment"
 """The id of the model that the COLDFRAME_MODEL variables describe."""
 MAX_MODELS = 50
@@ -85,6 +83,11 @@ class ModelCatalog:
         return Chosen(
             id, config.label, self._connect(self._opened(config)), config.context_tokens, sees_images=config.sees_images
         )
+
+    def require(self, id: str | None) -> None:
+        """For a person's own choice, which must not fall back to the default unnoticed."""
+        if id is not None and id not in self._builtin and id not in self._all(self._read()):
+            raise NotFound("modelId: there is no such model. It may have been removed.")
 
     def add(self, config: ModelConfig) -> ModelInfo:
         id = new_id()

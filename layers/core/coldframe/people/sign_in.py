@@ -56,9 +56,15 @@ class SignIn:
         # With Cognito, the template has put that person in the group.
         if self._is_appointed(user.name) and not self._settings.cognito_user_pool:
             self._accounts.appoint(user)
-        return self.browser_token(self._people.with_current_role(user))
+        return self._browser_token(self._people.with_current_role(user))
 
-    def browser_token(self, user: User) -> IssuedToken:
+    def with_token(self, user: User, token: Token | None) -> IssuedToken:
+        """Takes what `authenticate` gave."""
+        if self._settings.oidc_issuer and token and token.purpose == "browser":
+            raise Forbidden("A browser's token is not renewed here. Sign in at the issuer again.")
+        return self._browser_token(user)
+
+    def _browser_token(self, user: User) -> IssuedToken:
         lifetime = _ISSUERS_WORD_HOLDS if self._settings.oidc_issuer else None
         return self._accounts.issue_token(user, "Browser", "browser", lifetime=lifetime)
 

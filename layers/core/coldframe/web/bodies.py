@@ -14,6 +14,9 @@ from coldframe.web.problems import MEDIA_TYPE
 MAX_BODY_BYTES = 6_000_000
 """What Lambda carries. The local server keeps to it, so that what works there works deployed."""
 
+ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+"""How OpenAPI describes a body that is a file's bytes."""
+
 
 class _StrictRequest(Request):
     async def body(self) -> bytes:

@@ -41,6 +41,14 @@ async def _caller(credentials: Credentials) -> User:
 Caller = Annotated[User, Depends(_caller)]
 
 
+async def _file_sent(request: Request, _: Caller) -> bytes:
+    return await request.body()
+
+
+FileSent = Annotated[bytes, Depends(_file_sent)]
+"""The body's bytes, which are read only once the caller is known."""
+
+
 def _administrator(app: TheApp, user: Caller) -> User:
     if not user.admin or not app.people.with_current_role(user).admin:
         raise Forbidden("Only an administrator can do that.")

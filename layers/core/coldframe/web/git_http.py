@@ -1,18 +1,17 @@
-"""What every git route shares: git's way with tokens, bodies and refusals, and the two routes of a fetch."""
+"""What every git route shares: git's way with tokens, bodies and refusals."""
 
 import base64
 import zlib
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 
 from coldframe.accounts import User
 from coldframe.errors import Forbidden, Invalid, TooLarge, Unauthenticated
-from coldframe.repositories import Repository
 from coldframe.web.bodies import MAX_BODY_BYTES
 from coldframe.web.callers import TheApp
 
@@ -20,7 +19,7 @@ FETCH = "git-upload-pack"
 PUSH = "git-receive-pack"
 
 
-def token_of(request: Request) -> str:
+def _token_of(request: Request) -> str:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return value.strip()
@@ -33,7 +32,7 @@ def token_of(request: Request) -> str:
 
 def _caller(app: TheApp, request: Request) -> User:
     try:
-        return app.sign_in.authenticate(token_of(request))[0]
+        return app.sign_in.authenticate(_token_of(request))[0]
     except Unauthenticated as error:
         # Git sends a password only once it is challenged for one.
         raise HTTPException(401, str(error), {"WWW-Authenticate": 'Basic realm="Coldframe"'}) from None
@@ -75,20 +74,5 @@ def refused(status: int, words: object) -> Response:
     return PlainTextResponse(f"{words}\n", status)
 
 
-def fetched(repository: Repository, body: bytes) -> Response:
-    return StreamingResponse(repository.fetch(body), media_type=f"application/x-{FETCH}-result")
-
-
-def serve_fetches(router: APIRouter, path: str, repository: Callable[..., Repository]) -> None:
-    """Let git fetch from `path`, and never push. `repository` is a dependency, and decides who may."""
-
-    @router.get(f"{path}/info/refs", response_class=Response)
-    def advertise_read_only(opened: Annotated[Repository, Depends(repository)], service: str = "") -> Response:
-        check_service(service)
-        if service == PUSH:
-            return refused(403, "This address is only for fetching.")
-        return advertised(FETCH, opened.advertise_for_fetch())
-
-    @router.post(f"{path}/{FETCH}", response_class=Response)
-    def fetch_read_only(opened: Annotated[Repository, Depends(repository)], body: GitBody) -> Response:
-        return fetched(opened, body)
+def fetched(answer: Iterable[bytes]) -> Response:
+    return StreamingResponse(answer, media_type=f"application/x-{FETCH}-result")

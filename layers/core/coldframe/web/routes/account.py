@@ -4,7 +4,7 @@ from pydantic import Field
 
 from coldframe.accounts import IssuedToken, Token, User
 from coldframe.data import Data, Input, Page
-from coldframe.errors import Forbidden, Invalid
+from coldframe.errors import Invalid
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Credentials, Id, Name, TheApp
 
@@ -65,10 +65,7 @@ def sign_in_with_code(app: TheApp, body: Code) -> IssuedToken:
 @router.post("/sign-in")
 def sign_in(app: TheApp, credentials: Credentials) -> IssuedToken:
     """Trade the token in a sign-in link, which soon expires, for one that this browser keeps."""
-    user, token = credentials
-    if app.settings.oidc_issuer and token and token.purpose == "browser":
-        raise Forbidden("A browser's token is not renewed here. Sign in at the issuer again.")
-    return app.sign_in.browser_token(user)
+    return app.sign_in.with_token(*credentials)
 
 
 @router.post("/sign-out", status_code=204)

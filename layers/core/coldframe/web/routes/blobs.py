@@ -10,12 +10,11 @@ from starlette.requests import ClientDisconnect
 
 from coldframe.errors import Invalid, NotFound, TooLarge
 from coldframe.storage.files import FileBlobs
-from coldframe.web.bodies import new_router
+from coldframe.web.bodies import ANY_FILE, new_router
 from coldframe.web.callers import TheApp
 
 router = new_router("/api", "blobs")
 
-_ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 # A blob comes from the app's own origin, where a script in an SVG or a page could read the person's token.
 _INERT = {
@@ -51,7 +50,7 @@ async def _upload(request: Request, size: Annotated[int, Depends(_signed_size)])
 
 
 @router.head("/blobs/{key:path}", include_in_schema=False)
-@router.get("/blobs/{key:path}", response_class=Response, responses={200: _ANY_FILE})
+@router.get("/blobs/{key:path}", response_class=Response, responses={200: ANY_FILE})
 def download_blob(files: Files, key: str, request: Request) -> Response:
     """A file, or a `Range` of it, at a signed URL that another route gave out."""
     file = files.resolve(key, request.query_params)
@@ -60,7 +59,7 @@ def download_blob(files: Files, key: str, request: Request) -> Response:
     return FileResponse(file.path, headers=headers)
 
 
-@router.put("/blobs/{key:path}", response_class=Response, openapi_extra={"requestBody": _ANY_FILE})
+@router.put("/blobs/{key:path}", response_class=Response, openapi_extra={"requestBody": ANY_FILE})
 def upload_blob(files: Files, key: str, data: Annotated[bytes, Depends(_upload)]) -> None:
     """Store a file at a signed URL that another route gave out. The body is the file's bytes."""
     files.put(key, data)

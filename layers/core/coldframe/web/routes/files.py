@@ -2,17 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Query, Request, Response
+from fastapi import Query, Response
 
 from coldframe.data import Data, Json, Page
 from coldframe.spaces import edits, files
 from coldframe.spaces.edits import Imported
-from coldframe.web.bodies import as_download, new_router
-from coldframe.web.callers import Caller, Id, TheApp
+from coldframe.web.bodies import ANY_FILE, as_download, new_router
+from coldframe.web.callers import Caller, FileSent, Id, TheApp
 
 router = new_router("/api", "spaces")
 
-_ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 Format = Annotated[str | None, Query(alias="format", description="The kind's first format, if left out.")]
 
@@ -30,10 +29,6 @@ class KindShown(Data):
     imports: list[str]
 
 
-async def _body(request: Request, _: Caller) -> bytes:
-    return await request.body()
-
-
 @router.get("/space-kinds")
 def list_space_kinds(app: TheApp, _: Caller) -> Page[KindShown]:
     return Page(
@@ -49,7 +44,7 @@ def list_space_kinds(app: TheApp, _: Caller) -> Page[KindShown]:
     )
 
 
-@router.get("/spaces/{id}/export", response_class=Response, responses={200: _ANY_FILE})
+@router.get("/spaces/{id}/export", response_class=Response, responses={200: ANY_FILE})
 def export_space(app: TheApp, user: Caller, space_id: Id, name: Format = None) -> Response:
     """A board as JSON Canvas; a garden's planting list as CSV."""
     opened = app.spaces.open(user, space_id)
@@ -57,9 +52,7 @@ def export_space(app: TheApp, user: Caller, space_id: Id, name: Format = None) -
     return as_download(exporter.write(opened.draft()), opened.space.name + exporter.suffix, exporter.media_type)
 
 
-@router.post("/spaces/{id}/import", openapi_extra={"requestBody": _ANY_FILE})
-def import_file(
-    app: TheApp, user: Caller, space_id: Id, data: Annotated[bytes, Depends(_body)], name: Format = None
-) -> Imported:
+@router.post("/spaces/{id}/import", openapi_extra={"requestBody": ANY_FILE})
+def import_file(app: TheApp, user: Caller, space_id: Id, data: FileSent, name: Format = None) -> Imported:
     """Add what a file holds, as one change set. The body is the file's bytes."""
     return edits.import_file(app.spaces.open(user, space_id, "editor"), name, data)

@@ -3,13 +3,12 @@
 from typing import Annotated
 
 from fastapi import Depends, Header, Response
-from fastapi.responses import StreamingResponse
 
 from coldframe.errors import Forbidden
 from coldframe.memory import Memory, smart_http
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import TheApp
-from coldframe.web.git_http import FETCH, PUSH, GitBody, GitCaller, advertised, check_service, refused
+from coldframe.web.git_http import FETCH, PUSH, GitBody, GitCaller, advertised, check_service, fetched, refused
 
 router = new_router("/git/memory.git", "git")
 
@@ -32,12 +31,11 @@ def advertise_refs(memory: OwnMemory, service: str = "", git_protocol: Annotated
     return advertised(FETCH, smart_http.advertise_v2() if v2 else smart_http.advertise_v0(memory.snapshot()))
 
 
-@router.post("/git-upload-pack", response_class=Response)
+@router.post(f"/{FETCH}", response_class=Response)
 def upload_pack(memory: OwnMemory, body: GitBody) -> Response:
-    answer = smart_http.answer(memory.snapshot(), body)
-    return StreamingResponse(answer, media_type="application/x-git-upload-pack-result")
+    return fetched(smart_http.answer(memory.snapshot(), body))
 
 
-@router.post("/git-receive-pack", include_in_schema=False, dependencies=[Depends(_memory)])
+@router.post(f"/{PUSH}", include_in_schema=False, dependencies=[Depends(_memory)])
 def receive_pack() -> None:
     raise Forbidden(_READ_ONLY)

@@ -50,7 +50,7 @@ def advertise_repository(app: TheApp, user: GitCaller, name: str, service: str =
 
 @router.post(f"/{FETCH}", response_class=Response)
 def fetch_repository(app: TheApp, user: GitCaller, name: str, body: GitBody) -> Response:
-    return fetched(app.repositories.open(user, name), body)
+    return fetched(app.repositories.open(user, name).fetch(body))
 
 
 @router.post(f"/{PUSH}", response_class=Response)

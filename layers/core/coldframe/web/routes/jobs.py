@@ -7,12 +7,9 @@ from fastapi import Depends, Query
 
 from coldframe import text
 from coldframe.data import Data, Json, Page
-from coldframe.errors import NotFound
 from coldframe.jobs import Job
-from coldframe.jobs.directory import MISSING
 from coldframe.jobs.job import Status
 from coldframe.models.chat import Usage
-from coldframe.sessions.directory import root_of
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Id, PageCursor, TheApp
 from coldframe.web.routes.sessions import Cancelled
@@ -64,12 +61,7 @@ class JobShown(Data):
 
 
 def _job(app: TheApp, user: Caller, job_id: Id) -> Job:
-    job = app.jobs.directory.get(user, job_id)
-    try:
-        app.sessions.get(user, job.root_id)
-    except NotFound:
-        raise NotFound(MISSING) from None
-    return job
+    return app.jobs.get(user, job_id)
 
 
 OwnJob = Annotated[Job, Depends(_job)]
@@ -84,8 +76,7 @@ def list_jobs(
     limit: Annotated[int, Query(ge=1, le=100)] = 50,
 ) -> Page[JobShown]:
     """A session's jobs, and those that its sub-agents started, newest first."""
-    session = app.sessions.get(user, session_id)
-    page = app.jobs.directory.page(session, app.jobs.channels.cleared_at(root_of(session.id)), cursor, limit)
+    page = app.jobs.page(app.sessions.get(user, session_id), cursor, limit)
     return Page(items=[JobShown.of(job) for job in page.items], next=page.next)
 
 

@@ -10,12 +10,10 @@ from starlette.convertors import PathConvertor, register_url_convertor
 
 from coldframe import text
 from coldframe.data import Data, Input, Page
-from coldframe.errors import Conflict
 from coldframe.memory import Change, Commit, Memory, Snapshot, goals, lines, uploads
-from coldframe.memory.commits import Files
 from coldframe.memory.goals import Goal
 from coldframe.memory.search import Hit, search
-from coldframe.web.bodies import new_router
+from coldframe.web.bodies import ANY_FILE, new_router
 from coldframe.web.callers import Caller, Id, PageCursor, PageLimit, TheApp
 
 router = new_router("/api/memory", "memory")
@@ -102,7 +100,7 @@ class Goals(Data):
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
-        return cls(items=goals.parse(snapshot.get(goals.PATH) or ""), version=snapshot.version(goals.PATH))
+        return cls(items=goals.read(snapshot), version=snapshot.version(goals.PATH))
 
 
 class GoalsWrite(Input):
@@ -128,7 +126,7 @@ async def _sent(request: Request) -> MemoryWrite | bytes:
 
 _SENT = {
     "application/json": {"schema": MemoryWrite.model_json_schema()},
-    "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+    **ANY_FILE["content"],
 }
 
 
@@ -199,13 +197,4 @@ def get_goals(memory: OwnMemory) -> Goals:
 @router.put("/goals")
 def put_goals(memory: OwnMemory, body: GoalsWrite) -> Goals:
     """Replace the task list in goals.md. The file's other lines stay."""
-
-    def edit(snapshot: Snapshot) -> Files:
-        present = Goals.of(snapshot)
-        if present.items == body.items:
-            return {}
-        if body.version not in (None, present.version):
-            raise Conflict("The goals have changed since that version. Read them again first.")
-        return {goals.PATH: goals.rewrite(snapshot.get(goals.PATH) or "", body.items)}
-
-    return Goals.of(memory.commit(edit, "Update goals"))
+    return Goals.of(memory.commit(lambda found: goals.replacing(found, body.items, body.version), "Update goals"))

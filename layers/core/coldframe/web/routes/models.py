@@ -4,9 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from coldframe.app import App
 from coldframe.data import Data
-from coldframe.errors import NotFound
 from coldframe.models.config import Check, ModelConfig, ModelInfo
 from coldframe.models.presets import PRESETS, Preset
 from coldframe.web.bodies import new_router
@@ -26,11 +24,6 @@ class ModelChoice(Data):
 class Models(Data):
     items: list[ModelInfo | ModelChoice]
     presets: list[Preset]
-
-
-def require_model(app: App, model_id: str | None) -> None:
-    if model_id is not None and ((chosen := app.models.choose(model_id)) is None or chosen.id != model_id):
-        raise NotFound("modelId: there is no such model. It may have been removed.")
 
 
 @router.get("")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query
 from pydantic import Field, PositiveInt, SecretStr, model_validator
 
 from coldframe.data import Input, Page
@@ -12,12 +12,10 @@ from coldframe.repositories import PullRequest, Repository, RepositoryInfo
 from coldframe.repositories.diffs import Diff
 from coldframe.repositories.review import Review
 from coldframe.repositories.uploads import Upload
-from coldframe.web.bodies import new_router
-from coldframe.web.callers import Caller, TheApp
+from coldframe.web.bodies import ANY_FILE, new_router
+from coldframe.web.callers import Caller, FileSent, TheApp
 
 router = new_router("/api", "repositories")
-
-_ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 class NewRepository(Input):
@@ -52,14 +50,10 @@ def _repository(app: TheApp, user: Caller, name: str) -> Repository:
 OwnRepository = Annotated[Repository, Depends(_repository)]
 
 
-async def _body(request: Request, _: Caller) -> bytes:
-    return await request.body()
-
-
 def _bundle(
     app: TheApp,
     user: Caller,
-    body: Annotated[bytes, Depends(_body)],
+    body: FileSent,
     upload: Annotated[str | None, Query(max_length=100, description="An upload's id, in place of a body.")] = None,
 ) -> bytes:
     if upload and body:
@@ -89,12 +83,12 @@ def start_bundle_upload(app: TheApp, user: Caller, new: NewUpload) -> Upload:
     return app.repositories.uploads.start(user, new.size)
 
 
-@router.post("/repositories/{name}/bundle", status_code=201, openapi_extra={"requestBody": _ANY_FILE})
+@router.post("/repositories/{name}/bundle", status_code=201, openapi_extra={"requestBody": ANY_FILE})
 def create_repository_from_bundle(app: TheApp, user: Caller, name: str, bundle: BundleSent) -> RepositoryInfo:
     return app.repositories.create_from_bundle(user, name, bundle).info
 
 
-@router.patch("/repositories/{name}/bundle", openapi_extra={"requestBody": _ANY_FILE})
+@router.patch("/repositories/{name}/bundle", openapi_extra={"requestBody": ANY_FILE})
 def update_repository_from_bundle(repository: OwnRepository, bundle: BundleSent) -> RepositoryInfo:
     """In place of a push that is too large. It adds branches and tags, and fast-forwards branches."""
     repository.take_bundle(read_bundle(bundle))

@@ -14,7 +14,7 @@ from coldframe.stacks.directory import Bearer
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import TheApp
 from coldframe.web.completions import Completion, refuse
-from coldframe.web.git_http import serve_fetches
+from coldframe.web.git_http import FETCH, PUSH, GitBody, advertised, check_service, fetched, refused
 
 router = new_router("", "runner")
 
@@ -92,4 +92,17 @@ def _repository(app: TheApp, runner: Runner, name: str) -> Repository:
     return app.stacks.desk.repository(runner, name)
 
 
-serve_fetches(router, protocol.GIT, _repository)
+TasksRepository = Annotated[Repository, Depends(_repository)]
+
+
+@router.get(f"{protocol.GIT}/info/refs", response_class=Response)
+def advertise_read_only(repository: TasksRepository, service: str = "") -> Response:
+    check_service(service)
+    if service == PUSH:
+        return refused(403, "This address is only for fetching.")
+    return advertised(FETCH, repository.advertise_for_fetch())
+
+
+@router.post(f"{protocol.GIT}/{FETCH}", response_class=Response)
+def fetch_read_only(repository: TasksRepository, body: GitBody) -> Response:
+    return fetched(repository.fetch(body))

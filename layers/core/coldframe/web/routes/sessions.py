@@ -15,7 +15,6 @@ from coldframe.sessions.messages import Message
 from coldframe.undo.replacing import Replaceable
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Name, OwnSession, PageCursor, PageLimit, RunId, TheApp
-from coldframe.web.routes.models import require_model
 
 router = new_router("/api/sessions", "sessions")
 
@@ -82,7 +81,7 @@ def list_sessions(
 
 @router.post("", status_code=201)
 def create_session(app: TheApp, user: Caller, body: NewSession) -> SessionShown:
-    require_model(app, body.model_id)
+    app.models.require(body.model_id)
     return SessionShown.of(
         app.sessions.create(user, body.space_id, title=body.title or "", model_id=body.model_id, memory=body.memory)
     )
@@ -98,7 +97,7 @@ def get_session(app: TheApp, session: OwnSession) -> SessionState:
 
 @router.patch("/{id}")
 def update_session(app: TheApp, session: OwnSession, body: SessionPatch) -> SessionShown:
-    require_model(app, body.model_id)
+    app.models.require(body.model_id)
     require_own(session)
     given = body.model_dump(exclude_unset=True, by_alias=False)
     return SessionShown.of(app.sessions.change(session, lambda found: given | {"title": body.title or found.title}))

@@ -13,7 +13,6 @@ from coldframe.sessions.follower import Follower
 from coldframe.web import agui, ndjson
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, OwnSession, RunId, TheApp
-from coldframe.web.routes.models import require_model
 from coldframe.web.streams import SSE, respond
 
 router = new_router("/stream", "turns")
@@ -39,7 +38,7 @@ def ask(
 ) -> StreamingResponse:
     """Start a turn, or queue it behind the running one. With `Accept: application/x-ndjson` it comes as lines."""
     lines = ndjson.MEDIA_TYPE in accept
-    require_model(app, question.model_id)
+    app.models.require(question.model_id)
     follower = app.turns.ask(session, question, key=idempotency_key, client_markers=lines)
     encoding = ndjson.encoding(app.settings.max_steps) if lines else SSE
     return respond(follower, encoding, app.settings.keep_alive_seconds)
@@ -55,7 +54,7 @@ def replace_turn(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> StreamingResponse:
     """Edit a turn's message or, with none given, regenerate its answer. It and all later turns are replaced."""
-    require_model(app, body.model_id)
+    app.models.require(body.model_id)
     changes = body.model_dump(exclude_unset=True, exclude={"undo"}, by_alias=False)
     follower = app.replacing.replace(user, session, run_id, changes, undo=body.undo, key=idempotency_key)
     return respond(follower, SSE, app.settings.keep_alive_seconds)
@@ -69,7 +68,7 @@ def run_agent(app: TheApp, user: Caller, run: agui.RunAgentInput) -> StreamingRe
         answers = [Answer(entry.interrupt_id, entry.approves) for entry in run.resume]
         return respond(app.turns.resume(session, answers), agui.encoding(run), app.settings.keep_alive_seconds)
     question = run.question()
-    require_model(app, question.model_id)
+    app.models.require(question.model_id)
     session = app.sessions.of_thread(user, run.thread_id, run.props.space_id)
     follower = app.turns.ask(session, question, key=run.run_id)
     return respond(follower, agui.encoding(run), app.settings.keep_alive_seconds)
