@@ -4,8 +4,6 @@ import json
 
 from tests.support.people import eventually, ok
 
-OVER = ("done", "failed", "cancelled")
-
 
 def jobs_of(chat):
     """Oldest first."""

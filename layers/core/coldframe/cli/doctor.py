@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from coldframe.app import Settings
 from coldframe.cli.screen import harmless
-from coldframe.data import explain
+from coldframe.errors import Invalid
 from coldframe.stacks import programs
 
 _PAGE = Path(__file__).parents[1] / "web" / "static" / "index.html"
@@ -66,10 +64,9 @@ def _findings() -> Iterator[_Finding]:
 
 def _settings() -> Iterator[_Finding]:
     try:
-        model = Settings().chat_model()
-    except ValidationError as error:
-        named = [{**item, "loc": [f"COLDFRAME_{name}".upper() for name in item["loc"]]} for item in error.errors()]
-        yield _Finding("Valid settings", "for starting at all", f"{explain(named)}.")
+        model = Settings.read().chat_model()
+    except Invalid as error:
+        yield _Finding("Valid settings", "for starting at all", str(error))
         return
     yield _Finding("Valid settings", "for starting at all")
     if model:

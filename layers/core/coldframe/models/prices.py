@@ -23,9 +23,8 @@ class Prices(Input):
 
     def of(self, usage: Usage) -> float:
         cached = min(usage.cached_tokens, usage.input_tokens)
-        inputs = (usage.input_tokens - cached) * self.input + cached * (
-            self.input if self.cached is None else self.cached
-        )
+        cached_price = self.input if self.cached is None else self.cached
+        inputs = (usage.input_tokens - cached) * self.input + cached * cached_price
         return (inputs + usage.output_tokens * self.output) / 1_000_000
 
 
@@ -38,6 +37,6 @@ class Priced:
 
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
         reply = self.chat.answer(request, on_delta, abort)
-        return replace(
-            reply, usage=reply.usage and reply.usage.model_copy(update={"cost": self.prices.of(reply.usage)})
-        )
+        if not reply.usage:
+            return reply
+        return replace(reply, usage=reply.usage.model_copy(update={"cost": self.prices.of(reply.usage)}))

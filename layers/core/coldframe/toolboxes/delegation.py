@@ -45,13 +45,13 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
             jobs().channels.announce(job, "job-spawned", {})
         return result
 
-    def caution(_: Context, arguments: Json) -> str | None:
+    def why_to_ask(_: Context, arguments: Json) -> str | None:
         kinds = [arguments["type"], *(link.type for link in arguments["then"] or ())]
         return next(filter(None, (jobs().kinds[kind].approval for kind in kinds)), None)
 
     toolbox = Toolbox("delegation", instructions=instructions)
 
-    @toolbox.tool(then=announce, approval=caution, offered=lambda _: settings.max_agent_depth > 0)
+    @toolbox.tool(then=announce, approval=why_to_ask, offered=lambda _: settings.max_agent_depth > 0)
     def spawn_sub_agent(
         ctx: ToolContext,
         type: AgentType,
@@ -67,7 +67,7 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
         request in the person's repository `repo` (`newRepo` creates it). An earlier `channelId` continues that
         conversation. Each of `then` runs next, and gets the result before it.
         """
-        _require_leave(ctx, settings)
+        _require_may_delegate(ctx, settings)
         code: Json = {"repo": repo or None} | ({"new": True} if new_repo else {})
         links = [Link(type=type, prompt=prompt), *(then or ())]
         if (repo or new_repo) and all(link.type != "coding" for link in links):
@@ -82,7 +82,7 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
     return toolbox
 
 
-def _require_leave(ctx: ToolContext, settings: JobSettings) -> None:
+def _require_may_delegate(ctx: ToolContext, settings: JobSettings) -> None:
     """Every report gets its turn. What ends a run of them is that such a turn may not delegate again."""
     if len(ctx.origin.under or ()) >= settings.max_agent_depth:
         raise Forbidden(f"Sub-agents go at most {settings.max_agent_depth} deep. Do this yourself.")

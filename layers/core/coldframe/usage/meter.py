@@ -101,9 +101,6 @@ class Meter:
         """Newest first."""
         return [*self._tabs(user_id).list(prefix="2", reverse=True)]
 
-    def own_budget(self, user_id: str) -> Budget | None:
-        return self._budgets(user_id).get(_BUDGET)
-
     def set_budget(self, user_id: str, budget: Budget | None) -> None:
         """None puts the person back under the default."""
         if budget:

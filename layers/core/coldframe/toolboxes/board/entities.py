@@ -14,10 +14,10 @@ _FAR = 1e9
 
 def _moment(text: str) -> str:
     try:
-        datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(text)
     except ValueError:
         raise ValueError("must be an ISO date or date and time, such as 2027-03-01T09:30") from None
-    if text[:10] != datetime.fromisoformat(text).date().isoformat():
+    if text[:10] != moment.date().isoformat():
         raise ValueError("must start with a date written as YYYY-MM-DD")
     return text
 
