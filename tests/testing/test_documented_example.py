@@ -1,9 +1,11 @@
 import re
 from pathlib import Path
 
+ROOT = Path(__file__).parents[2]
 
-def test_the_example_in_the_docs_runs(capsys):
-    page = (Path(__file__).parents[2] / "docs/models.md").read_text()
-    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})
-    assert "text Adding" in capsys.readouterr().out
+
+def test_the_example_in_the_docs_runs(monkeypatch):
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/models.md").read_text(), re.DOTALL)
+    monkeypatch.chdir(ROOT)
+    exec(example, names := {})
+    assert len(names["model"].requests) == 2

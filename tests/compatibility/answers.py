@@ -1,0 +1,98 @@
+"""What the API says of all that a person has, and whether a later answer still says it."""
+
+import hashlib
+
+from tests.support.people import Session, ok
+
+
+def answers_of(person):
+    """By path. Left out is what is not stored: presets, signed links, the environment's model, printed plans."""
+    answers = {}
+
+    def read(path, *left_out):
+        answer = answers[path] = ok(person.get(path))
+        for name in left_out:
+            answer.pop(name)
+        return answer
+
+    def items(path):
+        found, cursor = [], {}
+        while cursor is not None:
+            page = ok(person.get(person.base_url.join(path).copy_merge_params(cursor)))
+            found += page["items"]
+            cursor = {"cursor": page["next"]} if page.get("next") else None
+        answers[path] = found
+        return found
+
+    def file(path, url):
+        answers[path] = hashlib.sha256(person.get(url, follow_redirects=True).raise_for_status().content).hexdigest()
+
+    def space(path):
+        content = read(path)
+        # As a list, so that an entity which came back from the dead is not taken for a new field.
+        content["entities"] = sorted(content["entities"].values(), key=lambda entity: entity["id"])
+        for entity in content["entities"]:
+            if entity.get("url", "").startswith("/api/"):
+                file(entity["url"], entity["url"])
+        if content["kind"] == "board":
+            read(f"{path}/export")
+        change_sets = items(f"{path}/change-sets")
+        for change_set in change_sets if len(change_sets) < 50 else [change_sets[0], change_sets[-1]]:
+            items(f"/api/change-sets/{change_set['id']}/changes")
+            items(f"/api/change-sets/{change_set['id']}/memory-commits")
+
+    def session(id):
+        state = read(path := f"/api/sessions/{id}")
+        for message in items(f"{path}/messages"):
+            for attachment in message.get("attachments") or ():
+                link = f"{path}/attachments/{attachment['id']}/link"
+                file(link, ok(person.get(link))["url"])
+        for job in items(f"/api/jobs?sessionId={id}"):
+            items(f"/api/sessions/{job['transcriptId']}/messages")
+        if not state["running"]:
+            answers[f"/stream/sessions/{id}/events"] = Session(person, id).follow("0").events
+
+    for each in items("/api/spaces"):
+        space(f"/api/spaces/{each['id']}")
+    for each in items("/api/sessions"):
+        session(each["id"])
+    for each in items("/api/memory/files"):
+        read(f"/api/memory/files/{each['path']}")
+    for each in items("/api/memory/history"):
+        read(f"/api/memory/commits/{each['id']}")
+    for each in items("/api/repositories"):
+        for pull in items(pulls := f"/api/repositories/{each['name']}/pulls"):
+            read(f"{pulls}/{pull['number']}")
+            read(f"{pulls}/{pull['number']}/diff")
+    for path in ("/api/tokens", "/api/schedules", "/api/usage", "/api/memory/goals"):
+        read(path)
+    read("/api/stack", "warning")
+    if url := ok(person.get("/api/me/export"))["url"]:
+        file("/api/me/export", url)
+    if read("/api/me")["admin"]:
+        items("/api/people")
+        items("/api/usage/people")
+        read("/api/mcp-servers")
+        read("/api/media/providers", "presets")
+        answers["/api/models"] = [model for model in items("/api/models") if model["id"] != "environment"]
+    return answers
+
+
+def losses(then, now, where=""):
+    """Each thing that `then` says and `now` does not. A new field or a new type of event is no loss."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for name, value in then.items():
+            if name in now:
+                yield from losses(value, now[name], f"{where} {name}")
+            else:
+                yield f"{where} {name} is gone"
+    elif isinstance(then, list) and isinstance(now, list):
+        if where.endswith("/events"):
+            known = {(event["type"], event.get("name")) for event in then}
+            now = [event for event in now if (event["type"], event.get("name")) in known]
+        if len(then) != len(now):
+            yield f"{where} had {len(then)} items, and has {len(now)}"
+        for position, (old, new) in enumerate(zip(then, now, strict=False)):
+            yield from losses(old, new, f"{where} [{position}]")
+    elif then != now:
+        yield f"{where} was {then!r}, and is {now!r}"

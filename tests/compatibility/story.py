@@ -1,0 +1,235 @@
+"""Some people use all of Coldframe, through its routes, so that it stores one of everything."""
+
+import io
+import zipfile
+from functools import partial
+
+from coldframe.stacks.runner.gitea import Logins
+from coldframe.stacks.runner.state import State
+from coldframe.testing import Call, Gate, Refuse, Step, Think
+from tests.stacks.stand_in import reaches
+from tests.support.git import remote_url
+from tests.support.jobs import cast, jobs_of, settled
+from tests.support.media import FAL_KEY, OPENAI_KEY, PNG
+from tests.support.people import connector, eventually, note, ok
+
+NO_KEY = "not-a-key"
+PLAN = [
+    note("Sow leeks", id="sow"),
+    {"kind": "task", "id": "dig", "title": "Dig", "status": "doing", "due": "2025-03-01", "x": 300, "y": 0},
+    {"kind": "event", "title": "Open day", "start": "2025-05-01T10:00:00Z", "x": 600, "y": 0},
+    {"kind": "shape", "shape": "diamond", "text": "Frost?", "x": 0, "y": 300.5},
+    {"kind": "frame", "title": "Spring", "x": -50, "y": -50},
+    {"kind": "link", "url": "https://example.com/leeks", "x": 300, "y": 300},
+    connector("sow", "dig", label="after"),
+]
+CANVAS = {
+    "nodes": [{"id": "paper", "type": "file", "file": "a.md", "x": 0, "y": 900, "width": 99, "height": 99, "pin": 1}],
+    "theme": "moss",
+}
+
+
+class Story:
+    def __init__(self, server, model, closing):
+        self.server, self._model, self._closing = server, model, closing
+        self.ann, self.bob = server.person("ann"), server.person("bob")
+        self.board = self.ann.new_space("Plans")
+        self.gate = Gate()
+        """Holds the work that is left unfinished."""
+
+    def chat(self, title, space=None):
+        chat = (space or self.board).new_session()
+        ok(chat.person.patch(chat.path, json={"title": title}))
+        return chat
+
+    def turn(self, chat, message, *steps, **options):
+        cast(self._model, {message: steps, "": ["As you say."]})
+        stream = chat.ask(message, **options)
+        assert not [result for result in stream.tool_results if "error" in result], stream.tool_results
+        return stream
+
+    def people(self, issuer, serve):
+        ann, bob = self.ann, self.bob
+        revoked = ok(ann.post("/api/tokens", json={"name": "Revoked"}))
+        ok(ann.delete(f"/api/tokens/{revoked['id']}"))
+        ok(ann.put(f"/api/usage/people/{ok(bob.get('/api/me'))['id']}/budget", json={"tokens": 5_000_000}))
+        invited = ok(ann.post("/api/people", json={"name": "cy"}))
+        ok(ann.post(f"/api/people/{invited['person']['id']}/disable"))
+        issuer.sign_in(issuer.guard(serve, oidc_open=True), "di@example.com")
+        leaver = self.server.person("eve")
+        leaver.new_space("Eve's")
+        ok(leaver.post("/api/me/delete", json={"name": "eve"}))
+        eventually(lambda: "eve" not in ann.get("/api/people").text)
+        return {"revoked": revoked["token"]}
+
+    def spaces(self):
+        ann, board = self.ann, self.board
+        plan = Step(Think("A plan, then."), "Drawing it.", Call("create_shapes", shapes=PLAN))
+        remember = Call("commit_memory", path="crops.md", content="Leeks, née poireaux 🌱\n", message="Note the crop")
+        self.turn(self.chat("Planning"), "Plan", plan, remember, "Planned.", key="plan", timeZone="Europe/Paris")
+        ok(ann.post(f"{board.path}/import", json=CANVAS))
+        shared = board.share(self.bob)
+        shared.update("sow", color="4")
+        shared.create({"kind": "spade", "owner": "Bob"}, note("Short-lived", id="gone"))
+        shared.delete("gone")
+        self.turn(self.chat("Bob's", shared), "Hello", "Hello, Bob.")
+
+        garden = ann.new_space("Allotment", "garden", widthCm=2000, heightCm=1500, units="imperial")
+        size = {"y": 200, "width": 200, "height": 100}
+        kinds = enumerate(("bed", "container", "path", "tree", "structure"), 1)
+        garden.create(*({"kind": kind, "id": kind, "name": kind.title(), "x": n * 300, **size} for n, kind in kinds))
+        garden.create({"kind": "plant", "name": "Oca", "spacingCm": 30})
+        fill = Call("fill_region", objectId="bed", plantId="tomato", region="all")
+        self.turn(self.chat("Filling", garden), "Fill", fill, "Filled.")
+
+        busy = ann.new_space("Busy")
+        busy.create(note("First", id="first"), note("0", id="counter"))
+        for version in range(1, 203):
+            ok(busy.try_edit({"op": "update", "id": "counter", "version": version, "set": {"text": str(version)}}))
+            if version == 200:
+                eventually(lambda: self.server.app.storage.blobs.get(f"spaces/{busy.id}/snapshot"))
+        ok(ann.delete(ann.new_space("Deleted").path))
+
+    def sessions(self):
+        ann, chat = self.ann, self.chat("Changes of mind")
+        for text in ("Undone", "Redone"):
+            add = Call("create_shapes", shapes=[note(text)])
+            undo = ann.undo(self.turn(chat, text, add, "Added.").result["changeSetId"])
+        ann.undo(undo["changeSetId"])
+        first = self.turn(chat, "Ask", "A first answer.")
+        self._model.script("A second answer.")
+        chat.replace(first.events[0]["runId"], message="Ask again")
+        self.turn(chat, "Fail", Refuse(400, "The model is away."))
+        self._model.script(Step("Half an ", gate := Gate(), "answer."))
+        with chat.asking("Stop") as stream:
+            gate.wait_reached()
+            chat.cancel()
+            stream.finish()
+
+        long = self.chat("Long")
+        self.turn(long, "Before the clearing", "Soon forgotten.")
+        ok(ann.post(f"{long.path}/clear"))
+        for number in range(4):
+            self.turn(long, f"Question {number}", f"Answer {number}.")
+        self._model.script("They asked four questions.")
+        ok(ann.post(f"{long.path}/summarize"))
+        self.turn(long, "After the summary", "Go on.")
+
+        self._model.script("Hello, thread.")
+        run = {"threadId": "thread", "runId": "1", "messages": [{"id": "1", "role": "user", "content": "Hello"}]}
+        ann.post("/stream/agui", json=run).raise_for_status()
+        ok(ann.delete(self.chat("Deleted").path))
+
+    def files(self):
+        ann, chat = self.ann, self.chat("Files")
+
+        def upload(path, content, **fields):
+            offer = ok(ann.post(path, json={"size": len(content), **fields}))
+            ok(ann.put(offer["url"], content=content))
+            return offer["id"]
+
+        def finish(path, content, **fields):
+            return ok(ann.post(f"{path}/{upload(path, content, **fields)}/complete"))
+
+        attach = partial(finish, f"{chat.path}/attachments")
+        sent = [attach(b"Leeks and kale.", name="list.txt"), attach(PNG, name="dot.png")]
+        self.turn(chat, "Read these", "Read.", attachmentIds=[each["id"] for each in sent])
+        attach(b"Never sent.", name="unsent.txt")
+        finish(f"{self.board.path}/image-uploads", PNG)
+        upload(f"{self.board.path}/image-uploads", PNG)
+        upload("/api/bundle-uploads", b"Never claimed.")
+
+        ok(ann.put("/api/memory/files/old.md", json={"content": "Soon deleted."}))
+        ok(ann.delete("/api/memory/files/old.md"))
+        ok(ann.put("/api/memory/goals", json={"items": [{"text": "Eat a leek"}]}))
+        # Bob's is small, and an export holds a second copy of everything.
+        ok(self.bob.post("/api/me/export"))
+        eventually(lambda: ok(self.bob.get("/api/me/export"))["url"])
+
+    def jobs(self, providers):
+        ann, chat = self.ann, self.chat("Jobs")
+        image = {"provider": "openai", "url": f"{providers.url}/v1", "key": OPENAI_KEY}
+        video = {"provider": "fal", "url": providers.url, "key": FAL_KEY}
+        for medium, provider in (("image", image), ("video", video)):
+            ok(ann.put(f"/api/media/providers/{medium}", json=provider))
+            self.turn(chat, f"Make {medium}", Call(f"generate_{medium}", prompt="A fern"), "Made.")
+            settled(chat)
+            ok(ann.put(f"/api/media/providers/{medium}", json=provider | {"key": NO_KEY}))
+        then = [{"type": "research", "prompt": "Work on"}]
+        self.turn(chat, "Delegate", Call("spawn_sub_agent", type="generic", prompt="Work", then=then), "Delegated.")
+        assert {job["status"] for job in settled(chat)} == {"done"}
+
+        chat = self.chat("Scheduled")
+        weekly = {"repeat": "weekly", "weekdays": ["mon"], "time": "08:00", "timeZone": "Europe/Paris"}
+        self.turn(chat, "Remind me", Call("create_schedule", prompt="Water", when=weekly), "I will.")
+
+    def code(self, launches, git):
+        ann = self.ann
+        git.commit({"README": "An app.\n"})
+        git("push", remote_url(ann, "app"), "main")
+        git("push", remote_url(ann, "deleted"), "main")
+        ok(ann.delete("/api/repositories/deleted"))
+        for name in ("merged", "open"):
+            spawn = Call("spawn_sub_agent", type="coding", prompt=f"Add {name}", repo="app")
+            self.turn(chat := self.chat(f"Code, {name}"), "Code", spawn, "Delegated.")
+            task = (runner := launches.all()[0] if name == "open" else launches.next()).task()
+            ok(runner.tell(task, "Writing."))
+            ok(runner.hand_in(task, summary="Added.", uploadId=runner.commit(task, git.folder.parent / name, name)))
+            settled(chat)
+            if name == "merged":
+                ok(ann.post("/api/repositories/app/pulls/1/merge"))
+
+        with zipfile.ZipFile(saved := io.BytesIO(), "w") as files:
+            files.writestr("state.json", State(logins=Logins(owner_token=NO_KEY, reader_password=NO_KEY)).to_json())
+        ok(ann.post("/api/stack/stop"))
+        runner.obey_stop(saved.getvalue())
+        reaches(ann, "stopped")
+        eventually(lambda: runner.gone)
+
+    def connections(self, mcp):
+        """None is left in use, since nothing will listen at its address."""
+        ann, chat = self.ann, self.chat("Ordering")
+        prices = {"input": 1.5, "output": 6}
+        model = {"name": "Spare", "url": self._model.url, "model": "scripted", "key": NO_KEY, "prices": prices}
+        model_id = ok(ann.post("/api/models", json=model))["id"]
+        ok(ann.post("/api/models/environment/default"))
+
+        mcp.locked = False
+        config = {"name": "Nursery", "url": mcp.url, "headers": {"X-Api-Key": NO_KEY}}
+        added = ok(ann.post("/api/mcp-servers", json=config))
+        order = Call(added["tools"][0]["offeredAs"], seeds="kale")
+        asked = self.turn(chat, "Order", order, "Ordered.", modelId=model_id)
+        approve(chat, asked.events[-1]["outcome"]["interrupts"][0]["id"])
+        ok(ann.put(f"/api/mcp-servers/{added['id']}/trust", json={"trustedTools": ["order"]}))
+        ok(ann.put(f"/api/mcp-servers/{added['id']}", json=config | {"enabled": False}))
+
+        # A call that fails leaves a refresh to do.
+        closed = ok(ann.post("/api/mcp-servers", json=config | {"name": "Closed"}))
+        ok(ann.put(f"/api/mcp-servers/{closed['id']}/trust", json={"trusted": True}))
+        mcp.locked = True
+        self._model.script(Call(closed["tools"][0]["offeredAs"], seeds="kale"), "It is closed.")
+        chat.ask("Order more")
+        eventually(lambda: ok(ann.get("/api/mcp-servers"))["items"][-1]["error"])
+        ok(ann.delete(f"/api/mcp-servers/{closed['id']}"))
+
+    def loose_ends(self):
+        self.turn(self.chat("Waiting"), "Ring", Call("ring_bell", times=2))
+
+        def holding(*calls):
+            return [*calls, Step(self.gate, "Too late.")]
+
+        add = Call("create_shapes", shapes=[note("Before the crash")])
+        spawn = Call("spawn_sub_agent", type="generic", prompt="Toil")
+        toil = holding(Call("describe_canvas"))
+        cast(self._model, {"Start": holding(add), "Delegate": [spawn, "Delegated."], "Toil": toil, "": ["Later."]})
+        (delegating := self.chat("Unfinished job")).ask("Delegate")
+        chat = self.chat("Unfinished turn")
+        self._closing.enter_context(chat.asking("Start"))
+        self.gate.wait_reached(streams=2)
+        self._closing.enter_context(chat.asking("Queued"))
+        assert jobs_of(delegating)[0]["status"] == "running"
+
+
+def approve(chat, call_id):
+    ok(chat.person.post(f"{chat.path}/approvals/{call_id}", json={"approved": True}))
+    eventually(lambda: not chat.running())

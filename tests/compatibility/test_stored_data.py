@@ -1,0 +1,185 @@
+"""What a release stored opens whole in this one. If a test here fails, mend the code: the folders never change."""
+
+import logging
+import time
+import zipfile
+from contextlib import ExitStack
+from datetime import datetime, timedelta
+from io import BytesIO
+
+import pytest
+import time_machine
+
+from coldframe.stacks.runner.state import State
+from coldframe.storage.embedded import open_embedded
+from coldframe.testing import Call
+from tests.compatibility.answers import answers_of, losses
+from tests.compatibility.folders import FOLDERS, only_our_servers
+from tests.compatibility.shed import shed
+from tests.compatibility.story import NO_KEY, approve
+from tests.stacks.stand_in import Launches
+from tests.support.git import Git, remote_url
+from tests.support.jobs import cast, settled
+from tests.support.people import Person, Session, Space, eventually, note, ok, refusal
+
+
+class Opened:
+    def __init__(self, server, folder, closing):
+        self.server, self.recorded = server, folder.recorded
+        self.people = {
+            name: closing.enter_context(Person(server.url, token, name))
+            for name, token in folder.recorded["tokens"].items()
+        }
+        self.ann = self.people["ann"]
+
+    def space(self, name):
+        return Space(self.ann, self._find("/api/spaces", "name", name))
+
+    def chat(self, title):
+        return Session(self.ann, self._find("/api/sessions", "title", title))
+
+    def losses(self):
+        then = self.recorded["answers"]
+        return list(losses(then, {name: answers_of(self.people[name]) for name in then}))
+
+    def _find(self, path, field, value):
+        return next(each["id"] for each in self.recorded["answers"]["ann"][path] if each[field] == value)
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.path.name)
+def folder(request):
+    return request.param
+
+
+@pytest.fixture
+def embedded(folder, tmp_path):
+    return open_embedded(folder.copy_to(tmp_path / "data"))
+
+
+@pytest.fixture
+def back_then(folder):
+    with time_machine.travel(datetime.fromisoformat(folder.recorded["at"])) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def allowed_ports():
+    with only_our_servers() as ports:
+        yield ports
+
+
+@pytest.fixture
+def start(allowed_ports, serve, folder, tmp_path):
+    """The clock stands still unless a test sets `clock_seconds`."""
+    with ExitStack() as closing:
+
+        def start(**options):
+            settings = start.launches.settings | {"clock_seconds": 3600, "trusted_tools": "", "starts_a_minute": 1000}
+            return Opened(serve(toolboxes=[shed], **settings | options), folder, closing)
+
+        start.launches = Launches(tmp_path / "launches", closing)
+        yield start
+        start.launches.kill()
+
+
+def test_every_answer_still_holds(back_then, start):
+    opened = start()
+
+    assert opened.losses() == []
+    refusal(opened.people["revoked"].get("/api/me"), 401)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_every_answer_still_holds_on_aws(aws, back_then, allowed_ports, start, folder):
+    allowed_ports.add(int(aws.emulator.endpoint.rpartition(":")[2]))
+    for log, row in folder.rows():
+        aws.storage.log.append(log, row)
+    for record in folder.records():
+        aws.storage.records.put(record, expect=None)
+    for key, data in folder.blobs().items():
+        aws.storage.blobs.put(key, data)
+
+    assert start(storage=aws.storage).losses() == []
+
+
+@pytest.mark.slow
+def test_people_go_on_where_they_left_off(back_then, start, model, tmp_path):
+    opened = start()
+    ann, board, busy = opened.ann, opened.space("Plans"), opened.space("Busy")
+    heard = cast(model, {"More": [Call("create_shapes", shapes=[note("New")]), "Added."], "": ["Go on."]})
+
+    assert opened.chat("Long").ask("More").result["reply"] == "Added."
+    told = str(heard[0].body)
+    assert [words in told for words in ("asked four questions", "After the summary", "clearing")] == [True, True, False]
+    assert opened.chat("Planning").ask("Plan", key="plan").result["reply"] == "Planned."
+
+    approve(waiting := opened.chat("Waiting"), waiting.messages("user")[0]["turn"]["approvals"][0]["id"])
+    assert [message["content"] for message in waiting.messages("tool")] == ['{"rang":2}']
+
+    assert Git(tmp_path / "memory").clone(_memory_url(ann)).read("crops.md") == "Leeks, née poireaux 🌱\n"
+    planned = opened.chat("Planning").follow("0").result["changeSetId"]
+    assert [conflict["entityId"] for conflict in ann.undo(planned)["conflicts"]] == ["sow"]
+    assert "dig" not in board.entities()
+    refusal(ann.get("/api/memory/files/crops.md"), 404)
+
+    busy.update("counter", text="Later")
+    ann.undo(opened.recorded["answers"]["ann"][f"{busy.path}/change-sets"][-1]["id"])
+    assert busy.texts() == ["Later"]
+
+    ok(ann.post("/api/repositories/app/pulls/2/merge"))
+    clone = Git(tmp_path / "app").clone(remote_url(ann, "app"))
+    assert clone("ls-files").split() == ["README", "merged", "open"]
+
+    ok(ann.post("/api/stack/start"))
+    with zipfile.ZipFile(BytesIO(start.launches.next().saved())) as saved:
+        assert State.model_validate_json(saved.read("state.json")).logins.owner_token == NO_KEY
+
+
+@pytest.mark.slow
+def test_work_that_was_cut_off_is_finished(back_then, start, model):
+    cast(model, {"": ["Finished."]})
+    back_then.shift(timedelta(minutes=11))
+    opened = start(clock_seconds=0.05)
+
+    chat = opened.chat("Unfinished turn")
+    eventually(lambda: not chat.running())
+    assert [message["content"] for message in chat.messages("assistant")][-2:] == ["Finished.", "Finished."]
+    assert opened.space("Plans").texts().count("Before the crash") == 1
+    assert [(job["status"], job["result"]) for job in settled(opened.chat("Unfinished job"))] == [("done", "Finished.")]
+
+
+@pytest.mark.slow
+def test_today_all_that_is_overdue_is_done_and_harms_nothing(start, model, embedded, caplog):
+    cast(model, {"": ["Finished."]})
+    opened = start(clock_seconds=0.05, lease_seconds=600)
+    soon = time.time() + 900
+    eventually(lambda: not embedded.records.due(soon, limit=1))
+
+    assert [record.message for record in caplog.records if record.levelno >= logging.ERROR] == []
+    assert opened.chat("Scheduled").messages("user")[-1]["content"] == "Water"
+    assert not ok(opened.ann.get(opened.chat("Waiting").path))["waiting"]
+    then, now = opened.recorded["answers"]["ann"], answers_of(opened.ann)
+    for space in then["/api/spaces"]:
+        # Denying the waiting call voids its key, in a commit that changes nothing.
+        now[f"/api/spaces/{space['id']}"]["seq"] = then[f"/api/spaces/{space['id']}"]["seq"]
+    timeless = ("/api/spaces", "/api/change-sets", "/api/memory", "/api/repositories", opened.chat("Files").path)
+    assert list(losses({path: then[path] for path in then if path.startswith(timeless)}, now)) == []
+
+
+def test_a_loss_is_noticed_and_an_addition_is_not():
+    then = {"/a": {"kept": 1, "lost": 2, "items": ["x"]}, "/events": [{"type": "A", "delta": "a"}]}
+    more = {"/a": then["/a"] | {"new": 3}, "/events": [{"type": "NEW"}, {"type": "A", "delta": "a", "new": 1}]}
+    less = {"/a": {"kept": 0, "items": ["x", "back from the dead"]}, "/events": []}
+
+    assert list(losses(then, more)) == []
+    assert [loss.strip() for loss in losses(then, less)] == [
+        "/a kept was 1, and is 0",
+        "/a lost is gone",
+        "/a items had 1 items, and has 2",
+        "/events had 1 items, and has 0",
+    ]
+
+
+def _memory_url(person):
+    return person.base_url.join("/git/memory.git").copy_with(username="me", password=person.token)
