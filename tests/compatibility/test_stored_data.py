@@ -1,9 +1,10 @@
 """What a release stored opens whole in this one. If a test here fails, mend the code: the folders never change."""
 
 import logging
+import socket
 import time
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 from io import BytesIO
 
@@ -179,6 +180,13 @@ def test_a_loss_is_noticed_and_an_addition_is_not():
         "/a items had 1 items, and has 2",
         "/events had 1 items, and has 0",
     ]
+
+
+def test_a_connection_to_a_server_from_before_is_stopped_and_fails_the_test():
+    with socket.create_server(("127.0.0.1", 0)) as earlier, socket.socket() as client:
+        address = earlier.getsockname()
+        with pytest.raises(AssertionError), only_our_servers(), suppress(ConnectionRefusedError):
+            client.connect(address)
 
 
 def _memory_url(person):

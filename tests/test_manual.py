@@ -1,0 +1,52 @@
+"""The manual names all that can be set, called or opened, and nothing that is not there."""
+
+import re
+from pathlib import Path
+
+from coldframe.app import Settings
+from tests.compatibility.surfaces import SURFACES
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page: page.read_text(encoding="utf-8") for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+MANUAL = "\n".join(PAGES.values())
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", PAGES[page], flags=re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_and_anchor_resolves():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = (page.parent / path).resolve() if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name}) |" not in MANUAL] == []
+
+
+def test_every_variable_option_and_tool_is_named():
+    surfaces = (*SURFACES["settings"]().values(), *SURFACES["commands"]().values())
+    names = {name.removeprefix("COLDFRAME_") for each in surfaces for name in each["takes"]["properties"]}
+    names |= {name.split()[-1] for name in SURFACES["tools"]() if " tool " in name}
+    named = set(re.findall(r"[\w-]+", MANUAL.replace("COLDFRAME_", "")))
+
+    assert {name for name in names if " " not in name} - named == {"--browser"}, "That one is the default."
+
+
+def test_a_variable_in_a_table_exists_and_has_the_default_that_is_shown():
+    rows = re.findall(r"^\| `([A-Z_]+)` \| ([\d,.]+) \|", MANUAL, re.MULTILINE)
+    shown = {name.lower(): float(default.replace(",", "")) for name, default in rows if "COLDFRAME_" not in name}
+
+    assert len(shown) > 20
+    assert shown == {name: Settings.model_fields[name].default for name in shown}
