@@ -3,11 +3,9 @@
 import importlib.util
 import json
 import logging
-import threading
 import time
 from contextlib import closing
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -18,6 +16,7 @@ from coldframe.app.aws import deployment
 from coldframe.ids import new_id
 from coldframe.storage import Record
 from coldframe.testing import Call, Gate, Step
+from tests.support.loopback import Answer, Loopback
 from tests.support.people import Stream, note, ok
 
 FUNCTIONS = Path(__file__).parents[2] / "functions"
@@ -37,20 +36,13 @@ def wakes():
     """Stands where Lambda's Invoke would, and keeps each asynchronous event for the test to deliver."""
     events = []
 
-    class Invoke(BaseHTTPRequestHandler):
-        def do_POST(self):
-            assert self.headers["X-Amz-Invocation-Type"] == "Event"
-            events.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(202)
-            self.end_headers()
+    def invoke(asked):
+        assert asked.headers["X-Amz-Invocation-Type"] == "Event"
+        events.append(json.loads(asked.body))
+        return Answer(status=202)
 
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Invoke) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", events
-        server.shutdown()
+    with Loopback(invoke) as server:
+        yield server.url, events
 
 
 class Sandboxes:

@@ -5,16 +5,14 @@ import json
 import sqlite3
 import time
 import zipfile
-from contextlib import closing, suppress
-from dataclasses import replace
+from contextlib import closing
 
 import pytest
 
-from coldframe.errors import Conflict
-from coldframe.ids import new_id
 from coldframe.storage.formats import FORMAT
 from coldframe.testing import Call, Step
 from tests.repositories.parts import Project
+from tests.support.due_work import fall_due, pending
 from tests.support.git import Git
 from tests.support.jobs import cast, settled
 from tests.support.media import PNG, FakeProviders
@@ -88,7 +86,7 @@ def test_an_export_holds_all_that_is_the_persons_and_nothing_of_anyone_elses(ann
 def test_deleting_a_person_leaves_nothing_of_theirs_but_what_they_put_in_shared_spaces(server, ann, shared, tmp_path):
     ok(ann.post("/api/me/export"))
     eventually(lambda: ok(ann.get("/api/me/export"))["url"])
-    user_id, records = ok(ann.get("/api/me"))["id"], server.app.storage.records
+    user_id, storage = ok(ann.get("/api/me"))["id"], server.app.storage
     assert "your own name" in refusal(ann.post("/api/me/delete", json={"name": "bob"}), 422)
     ok(ann.post("/api/me/delete", json={"name": "Ann"}))
     refusal(ann.get("/api/me"), 401)
@@ -96,11 +94,8 @@ def test_deleting_a_person_leaves_nothing_of_theirs_but_what_they_put_in_shared_
     assert shared.texts() == ["for both"]
 
     def time_passes():
-        due = records.due(float("inf"), limit=100)
-        for record in due:
-            with suppress(Conflict):
-                if record.due > time.time() + 60:
-                    records.put(replace(record, due=1, version=new_id()), expect=record.version)
+        due = pending(storage)
+        fall_due(storage, [record for record in due if record.due > time.time() + 60])
         return not due
 
     eventually(time_passes)

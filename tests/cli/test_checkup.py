@@ -12,8 +12,9 @@ from coldframe.stacks.runner.child import free_port
 from coldframe.testing import Refuse
 from coldframe.testing.builtin import builtin_models
 from tests.support.fixtures import Server
+from tests.support.loopback import Answer, as_json
 from tests.support.people import ok
-from tests.support.web import Answer, FakeSite, as_json
+from tests.support.web import FakeSite
 
 
 class Proxy(FakeSite):
@@ -23,8 +24,6 @@ class Proxy(FakeSite):
         super().__init__()
         self.upstream = None
         self._without = {"content-length", "transfer-encoding", *without}
-        handler = self._server.RequestHandlerClass
-        handler.do_DELETE = handler.do_GET
 
     def answer(self, asked):
         if asked.path in self._answers:

@@ -23,10 +23,10 @@ from infra import costs
 from infra.template import ROOT
 from tests.conftest import pytest_configure
 from tests.support.aws import Emulator
+from tests.support.loopback import Answer, Loopback
 from tests.support.machines import run_step_functions
 from tests.support.media import FakeProviders
 from tests.support.people import Space, eventually, note, ok
-from tests.support.web import Answer, FakeSite
 
 CONTEXT = SimpleNamespace(aws_request_id="1", get_remaining_time_in_millis=lambda: 900_000)
 WORDS = "word " * 150
@@ -49,7 +49,7 @@ def dynamodb_units(operation, asked, answer):
     return {"writes": max(1, math.ceil(max(item_bytes(new), item_bytes(old)) / 1024)) + index}
 
 
-class Meter(FakeSite):
+class Meter(Loopback):
     """Stands between the functions and moto, and is Lambda for the clock's wakes."""
 
     def __init__(self, endpoint):
@@ -59,8 +59,6 @@ class Meter(FakeSite):
         self._counts, self._lock = Counter(), threading.Lock()
         self._moto = httpx.Client(base_url=endpoint, verify=False, timeout=60)
         self._pool = ThreadPoolExecutor()
-        handler = self._server.RequestHandlerClass
-        handler.do_PUT = handler.do_DELETE = handler.do_GET
 
     def add(self, **counts):
         with self._lock:

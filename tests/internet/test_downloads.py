@@ -10,7 +10,8 @@ import pytest
 
 from coldframe.errors import TooLarge
 from coldframe.internet import Downloaded, Unreachable, download, public_client
-from tests.support.web import Answer, FakeSite
+from tests.support.loopback import Answer
+from tests.support.web import FakeSite
 
 GZIP = {"Content-Encoding": "gzip"}
 

@@ -2,15 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 
 import httpx
 
 from coldframe.accounts import Accounts
-from coldframe.errors import Conflict
 from coldframe.ids import new_id
 from coldframe.testing import Gate, Step
 from tests.jobs.test_sub_agents import add, spawn
+from tests.support.due_work import fall_due, pending
 from tests.support.faults import Crash, Fault, Pair
 from tests.support.jobs import cast, jobs_of, news, settled
 from tests.support.people import Person, eventually
@@ -18,10 +17,7 @@ from tests.support.processes import serving
 
 
 def expire_leases(pair):
-    records = pair.storage.records
-    for record in records.due(float("inf"), limit=1000):
-        with suppress(Conflict):
-            records.put(replace(record, due=1, version=new_id()), expect=record.version)
+    fall_due(pair.storage, pending(pair.storage))
     pair.second.app.clock.tick()
 
 

@@ -2,8 +2,7 @@ import pytest
 
 from coldframe.accounts import User
 from coldframe.memory import Memories
-from tests.memory.parts import Git, Notes
-from tests.support.programs import require
+from tests.memory.parts import Clone, Notes
 
 
 @pytest.fixture
@@ -22,5 +21,5 @@ def notes(ann):
 
 
 @pytest.fixture
-def git(tmp_path):
-    return Git(require("git", "Install it with your system's package manager."), tmp_path)
+def clone(tmp_path):
+    return Clone(tmp_path / "clone")

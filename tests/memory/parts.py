@@ -1,9 +1,8 @@
-"""A person's memory through the API, through stock git, and through storage that is watched."""
+"""A person's memory through the API, and through stock git."""
 
-import os
-import subprocess
 from urllib.parse import quote
 
+from tests.support.git import Git
 from tests.support.people import ok
 
 
@@ -37,38 +36,15 @@ class Notes:
         return [commit["message"] for commit in self.get("history", **params)["items"]]
 
 
-class Git:
-    """Stock git with no settings but its defaults, working on one clone."""
+class Clone(Git):
+    """Stock git, working on one clone of a memory."""
 
-    def __init__(self, program, home):
-        self._program = program
-        self._home = home
-        self.folder = home / "clone"
-
-    def attempt(self, *arguments):
-        variables = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(self._home),
-            "GIT_CONFIG_NOSYSTEM": "1",
-            "GIT_TERMINAL_PROMPT": "0",
-        }
-        folder = self.folder if self.folder.exists() else self._home
-        return subprocess.run([self._program, *arguments], cwd=folder, env=variables, capture_output=True, text=True)
-
-    def __call__(self, *arguments):
-        done = self.attempt(*arguments)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def try_clone(self, person, *options):
-        header = f"http.extraHeader=Authorization: Bearer {person.token}"
-        url = str(person.base_url.join("/git/memory.git"))
-        return self.attempt("clone", "-c", header, "-c", "transfer.fsckObjects=true", *options, url, "clone")
-
-    def clone(self, person, *options):
-        done = self.try_clone(person, *options)
-        assert done.returncode == 0, done.stderr
+    def of(self, person, *options):
+        self.clone(*self.source(person), *options)
         return self.contents()
+
+    def source(self, person):
+        return person.base_url.join("/git/memory.git"), "-c", f"http.extraHeader=Authorization: Bearer {person.token}"
 
     def pull(self):
         self("pull", "--ff-only")
@@ -80,28 +56,6 @@ class Git:
         assert self("status", "--porcelain") == ""
         paths = self("ls-files", "-z").split("\0")[:-1]
         return {path: (self.folder / path).read_bytes().decode() for path in paths}
-
-
-class Watched:
-    """A storage port that passes each call through `around(operation, call)`, and keeps a list of them."""
-
-    def __init__(self, port, around=lambda _, call: call()):
-        self._port = port
-        self.around = around
-        self.calls = []
-
-    def __getattr__(self, operation):
-        def method(*args, **options):
-            self.calls.append((operation, *args))
-            return self.around(operation, lambda: getattr(self._port, operation)(*args, **options))
-
-        return method
-
-    def during(self, action):
-        """The operations that `action` makes."""
-        self.calls.clear()
-        action()
-        return [call[0] for call in self.calls]
 
 
 def contents(memory):

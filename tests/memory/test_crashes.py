@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from coldframe.testing import Call
-from tests.memory.parts import Notes, Watched
-from tests.support.faults import BY_HAND, Crash, Fault, Faulty, leases, take_over
+from tests.memory.parts import Notes
+from tests.support.faults import BY_HAND, Crash, Fault, Faulty, Watched, leases, take_over
 from tests.support.people import eventually
 
 
@@ -52,9 +52,8 @@ class Trials:
 
     def sweep(self, story):
         story(clean := Fault())
-        writes = [
-            write for write in clean.writes if write[0] != "wrote"
-        ]  # How often text is logged is a matter of time.
+        # How often text is logged is a matter of time.
+        writes = [write for write in clean.writes if write[0] != "wrote"]
         assert {"put blob", "commit", "put_if blob", "delete blob"} < dict(writes).keys()
         for fault in (Crash(write, when) for write in writes for when in ("before", "after")):
             try:

@@ -9,7 +9,8 @@ import pytest
 from coldframe.errors import Conflict, TooLarge, Unavailable
 from coldframe.memory import Memories
 from coldframe.memory.search import search
-from tests.memory.parts import Watched, contents
+from tests.memory.parts import contents
+from tests.support.faults import Watched
 
 WRITER = """
 import sys

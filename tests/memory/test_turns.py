@@ -4,7 +4,8 @@ import json
 from dataclasses import replace
 
 from coldframe.testing import Call
-from tests.memory.parts import Notes, Watched
+from tests.memory.parts import Notes
+from tests.support.faults import Watched
 from tests.support.people import note, ok
 
 
@@ -107,7 +108,7 @@ def test_a_refused_write_changes_nothing(model, chat, notes):
     assert notes.contents() == {"tea.md": "kept"}
 
 
-def test_undo_and_redo_merge_with_later_edits(storage, model, ann, board, chat, notes, git):
+def test_undo_and_redo_merge_with_later_edits(storage, model, ann, board, chat, notes, clone):
     notes.put("tea.md", "# Tea\n- green\n")
     calls = remember(content="# Tea\n- green\n- oolong\n"), remember("new.md"), Call("create_shapes", shapes=[note()])
     change_set = turn(model, chat, *calls).result["changeSetId"]
@@ -121,7 +122,7 @@ def test_undo_and_redo_merge_with_later_edits(storage, model, ann, board, chat, 
     assert ann.undo(change_set) == undone
     assert (notes.contents(), board.entities()) == ({"tea.md": "# Teas\n- green\n- mint\n"}, {})
     assert ann.undo(undone["changeSetId"])["conflicts"] == []
-    assert git.clone(ann) == {"tea.md": "# Teas\n- green\n- oolong\n- mint\n", "new.md": "Likes oolong\n"}
+    assert clone.of(ann) == {"tea.md": "# Teas\n- green\n- oolong\n- mint\n", "new.md": "Likes oolong\n"}
     assert [message.split()[0] for message in notes.messages()] == ["Redo:", "Undo:", *["Update"] * 4]
 
 

@@ -2,16 +2,15 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
 
 from coldframe.app import App, Settings
-from coldframe.ids import new_id
 from coldframe.testing import Call, Gate, Step
 from tests.people.parts import attempt, do, invite, listed, me
 from tests.stacks.conftest import launches  # noqa: F401
 from tests.stacks.stand_in import reaches
+from tests.support.due_work import fall_due, pending
 from tests.support.faults import BY_HAND, Crash, Dead, Faulty
 from tests.support.jobs import cast, jobs_of
 from tests.support.people import Person, eventually, note, ok, refusal
@@ -23,11 +22,7 @@ def roles(space):
 
 
 def settle(server):
-    eventually(lambda: not departures(server.app.storage))
-
-
-def departures(storage):
-    return [record for record in storage.records.due(float("inf"), limit=1000) if record.key == "departure"]
+    eventually(lambda: not pending(server.app.storage, "departure"))
 
 
 def test_an_invitations_link_serves_once_and_never_for_somebody_who_is_in(server, ann):
@@ -186,8 +181,7 @@ def test_a_crash_at_any_write_leaves_a_person_either_untouched_or_wholly_gone(se
             doomed.people.disable(user, by=sound.app.accounts.named("ann"))
         doomed.settle()
 
-        for record in departures(embedded):
-            embedded.records.put(replace(record, due=1, version=new_id()), expect=record.version)
+        assert fall_due(embedded, pending(embedded, "departure"))
         sound.app.clock.tick()
         settle(sound)
 

@@ -1,8 +1,6 @@
 """One repository, as its owner and the owner's coding jobs see it."""
 
-from dataclasses import replace
-
-from coldframe.ids import new_id
+from tests.support.due_work import fall_due, pending
 from tests.support.git import remote_url
 from tests.support.people import eventually, ok
 
@@ -41,8 +39,6 @@ class Project:
 
 def purge(app):
     """Let the time pass after which deleted things are purged."""
-    records = app.storage.records
-    for record in records.due(float("inf"), limit=100):
-        records.put(replace(record, due=1, version=new_id()), expect=record.version)
+    assert fall_due(app.storage, pending(app.storage))
     app.clock.tick()
-    eventually(lambda: not records.due(float("inf"), limit=100))
+    eventually(lambda: not pending(app.storage))

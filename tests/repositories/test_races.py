@@ -10,9 +10,8 @@ from coldframe.errors import Conflict, NotFound
 from coldframe.git.bundles import read_bundle
 from coldframe.git.pushing import Move, Push
 from coldframe.repositories import Repositories, RepositorySettings
-from tests.memory.parts import Watched
 from tests.repositories.parts import LONG, Project, purge
-from tests.support.faults import Dead
+from tests.support.faults import Dead, Watched
 
 ANN = User(id="0123abcd", name="ann")
 

@@ -1,7 +1,5 @@
 """Stacks without Gitea and OpenCode: a process that only reveals its environment, and a test that plays its runner."""
 
-import os
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import psutil
 
 from coldframe.stacks import protocol
 from coldframe.testing import Call
+from tests.support.git import Git
 from tests.support.jobs import jobs_of
 from tests.support.people import Person, eventually, ok
 
@@ -64,23 +63,14 @@ class Runner(Person):
     def hand_in(self, task, **result):
         return self.post(protocol.RESULT.format(job_id=task["jobId"]), json=result)
 
-    def git(self, folder, *arguments, check=True):
-        options = [f"http.extraHeader=Authorization: Bearer {self.token}", "user.name=Agent", "user.email=a@b.test"]
-        command = ["git", *(word for option in options for word in ("-c", option)), *arguments]
-        clean = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
-        return subprocess.run(command, cwd=folder, env=os.environ | clean, capture_output=True, text=True, check=check)
-
     def commit(self, task, folder, name):
         """Add a file on the task's branch, and return the id of the uploaded bundle."""
         url = self.base_url.join(protocol.GIT.format(name=task["repository"]))
-        self.git(folder.parent, "clone", str(url), folder.name)
-        if self.git(folder, "switch", task["branch"], check=False).returncode:
-            self.git(folder, "switch", "--create", task["branch"])
-        (folder / name).write_text("new\n")
-        self.git(folder, "add", name)
-        self.git(folder, "commit", "--message", f"Add {name}")
-        self.git(folder, "bundle", "create", "work.bundle", f"HEAD~..{task['branch']}")
-        return self.upload((folder / "work.bundle").read_bytes())
+        git = Git(folder).clone(url, "-c", f"http.extraHeader=Authorization: Bearer {self.token}")
+        if git.attempt("switch", task["branch"]).returncode:
+            git("switch", "--create", task["branch"])
+        git.commit({name: "new\n"}, f"Add {name}")
+        return self.upload(git.bundle(f"HEAD~..{task['branch']}"))
 
     @property
     def refused(self):

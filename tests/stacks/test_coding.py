@@ -1,6 +1,8 @@
 import json
 import threading
 
+import pytest
+
 from coldframe.accounts import Accounts
 from coldframe.stacks import protocol
 from coldframe.testing import Call, Step
@@ -109,9 +111,8 @@ def test_two_new_repositories_get_two_names_and_neither_takes_a_bundle_past_the_
     eventually(lambda: not embedded.blobs.list("stacks/"))
 
 
-def test_a_new_repository_takes_a_name_that_is_free_when_its_job_starts_and_its_chain_stays_there(
-    serve, launches, model
-):
+@pytest.mark.slow
+def test_a_new_repository_is_named_when_its_work_starts_and_its_chain_stays_in_it(serve, launches, model):
     ann = serve(**launches.settings).person("ann")
     chat = ann.new_space().new_session()
     spawn(model, chat, newRepo=True, then=[{"type": "generic", "prompt": "Plan"}, {"type": "coding", "prompt": "Test"}])

@@ -9,12 +9,9 @@ import pytest
 
 from coldframe.stacks import protocol
 from tests.stacks.stand_in import LINKS, ended, reaches, spawn, stack_of
+from tests.support.due_work import pending
 from tests.support.faults import Crash, Dead, Faulty
 from tests.support.people import eventually, ok, refusal
-
-
-def due(storage):
-    return [record for record in storage.records.due(float("inf"), limit=1000) if record.key == "stack"]
 
 
 def test_stacks_are_off_until_asked_for_and_say_what_is_missing(serve, model, ann, chat, monkeypatch, tmp_path):
@@ -69,7 +66,7 @@ def test_twenty_starts_make_one_stack_which_comes_back_with_what_it_saved(serve,
     assert second.saved() == b"latest"
 
     assert ok(ann.post("/api/stack/stop"))["state"] == "stopped"
-    eventually(lambda: first.gone and second.gone and not due(embedded))
+    eventually(lambda: first.gone and second.gone and not pending(embedded, "stack"))
     assert (len(launches.all()), len(embedded.blobs.list("stacks/"))) == (2, 1)
 
 
@@ -207,5 +204,5 @@ def test_no_crash_leaks_a_process_or_strands_a_stack(serve, launches, embedded):
     assert len(eventually(lambda: settled(one_each))) > 5
     for user in users:
         second.app.stacks.stop(user)
-    eventually(lambda: settled(lambda: not due(embedded)))
+    eventually(lambda: settled(lambda: not pending(embedded, "stack")))
     assert all(runner.gone for runner in launches.all())

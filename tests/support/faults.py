@@ -3,13 +3,12 @@
 import json
 import threading
 from collections import Counter
-from dataclasses import replace
 
 from coldframe import Toolbox, ToolContext
 from coldframe.errors import Conflict, Unavailable
-from coldframe.ids import new_id
 from coldframe.storage import Storage
 from coldframe.toolboxes.board.entities import Note
+from tests.support.due_work import fall_due, pending
 from tests.support.people import eventually
 
 BY_HAND = {"lease_seconds": 600, "clock_seconds": 600}
@@ -119,6 +118,28 @@ class LostAnswer(Fault):
             raise Unavailable("Storage is not answering.")
 
 
+class Watched:
+    """A storage port that passes each call through `around(operation, call)`, and keeps a list of them."""
+
+    def __init__(self, port, around=lambda _, call: call()):
+        self._port = port
+        self.around = around
+        self.calls = []
+
+    def __getattr__(self, operation):
+        def method(*args, **options):
+            self.calls.append((operation, *args))
+            return self.around(operation, lambda: getattr(self._port, operation)(*args, **options))
+
+        return method
+
+    def during(self, action):
+        """The operations that `action` makes."""
+        self.calls.clear()
+        action()
+        return [call[0] for call in self.calls]
+
+
 class Faulty:
     """One server's view of a storage. A fault touches one space alone, so many can be tried side by side."""
 
@@ -161,23 +182,13 @@ def _name(operation, target, row=None):
 
 def leases(storage, space):
     """The records of a space's turns and undos, however far off they are due."""
-    due = storage.records.due(float("inf"), limit=1000)
-    return [record for record in due if space.id in record.group and record.key in ("turn", "undo")]
+    return [record for record in pending(storage, "turn", "undo") if space.id in record.group]
 
 
 def take_over(server, space):
     """Let a space's leases run out, and have `server` notice."""
-    records = server.app.storage.records
-
-    def expire():
-        try:
-            for record in leases(server.app.storage, space):
-                records.put(replace(record, due=1, version=new_id()), expect=record.version)
-        except Conflict:
-            return False
-        return True
-
-    eventually(expire)
+    storage = server.app.storage
+    eventually(lambda: fall_due(storage, leases(storage, space)))
     server.app.clock.tick()
 
 

@@ -5,9 +5,9 @@ import os
 import subprocess
 import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import urlencode
 
+from tests.support.loopback import Answer, Loopback
 from tests.support.programs import require
 
 
@@ -91,47 +91,30 @@ def git_server(git, private):
     """
     over = threading.Event()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            name = urlsplit(self.path).path.split("/")[1]
-            secret = base64.b64encode(private.get(name, "").encode()).decode()
-            if name == "silent":
-                over.wait()
-            elif name == "moved":
-                self.answer(301, {"Location": self.path.removeprefix("/moved")})
-            elif name == "page":
-                self.answer(200, {"Content-Type": "text/html"}, b"<p>Hello")
-            elif not (git.folder / name).is_dir():
-                self.answer(404, {})
-            elif secret and self.headers["Authorization"] != f"Basic {secret}":
-                self.answer(401, {})
-            elif self.command == "GET":
-                refs = git.attempt("upload-pack", "--stateless-rpc", "--advertise-refs", name).stdout
-                kind = "application/x-git-upload-pack-advertisement"
-                self.answer(200, {"Content-Type": kind}, b"001e# service=git-upload-pack\n0000" + refs)
-            else:
-                wants = self.rfile.read(int(self.headers["Content-Length"]))
-                pack = git.attempt("upload-pack", "--stateless-rpc", name, input=wants).stdout
-                self.answer(200, {"Content-Type": "application/x-git-upload-pack-result"}, pack)
+    def answer(asked):
+        name = asked.path.split("/")[1]
+        secret = base64.b64encode(private.get(name, "").encode()).decode()
+        if name == "silent":
+            over.wait()
+            return Answer(status=None)
+        if name == "moved":
+            to = f"{asked.path.removeprefix('/moved')}?{urlencode(asked.query)}"
+            return Answer(status=301, headers={"Location": to})
+        if name == "page":
+            return Answer(b"<p>Hello", headers={"Content-Type": "text/html"})
+        if not (git.folder / name).is_dir():
+            return Answer(status=404)
+        if secret and asked.headers["Authorization"] != f"Basic {secret}":
+            return Answer(status=401)
+        if asked.method == "GET":
+            refs = git.attempt("upload-pack", "--stateless-rpc", "--advertise-refs", name).stdout
+            kind = "application/x-git-upload-pack-advertisement"
+            return Answer(b"001e# service=git-upload-pack\n0000" + refs, headers={"Content-Type": kind})
+        pack = git.attempt("upload-pack", "--stateless-rpc", name, input=asked.body).stdout
+        return Answer(pack, headers={"Content-Type": "application/x-git-upload-pack-result"})
 
-        do_POST = do_GET
-
-        def answer(self, status, headers, body=b""):
-            self.send_response(status)
-            for name, value in {**headers, "Content-Length": len(body)}.items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        thread = threading.Thread(target=server.serve_forever, args=[0.01])
-        thread.start()
+    with Loopback(answer) as server:
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield server.url
         finally:
             over.set()
-            server.shutdown()
-            thread.join()

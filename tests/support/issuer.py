@@ -17,8 +17,9 @@ import httpx
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
+from tests.support.loopback import Answer, as_json
 from tests.support.people import Person, ok
-from tests.support.web import Answer, FakeSite, as_json
+from tests.support.web import FakeSite
 
 CLIENT = "coldframe"
 

@@ -1,9 +1,7 @@
 """The real state machines on moto, whose Lambda tasks reach the real handler of a test's own app."""
 
 import json
-import threading
 from contextlib import closing, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
@@ -11,6 +9,7 @@ import httpx
 from coldframe.ids import new_id
 from coldframe.jobs.machine_runner import run_stage
 from tests.support.aws import run_emulator
+from tests.support.loopback import Answer, Loopback, as_json
 
 FILES = {family: Path(__file__).parents[2] / f"infra/machines/{family}.asl.json" for family in ("agent", "media")}
 
@@ -53,35 +52,18 @@ class StepFunctions:
 def run_step_functions():
     deployed = {}
 
-    class Lambda(BaseHTTPRequestHandler):
-        def do_POST(self):
-            machines = next(found for name, found in deployed.items() if name in self.path)
-            event = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            machines.payloads.append(event)
-            headers = {}
-            try:
-                answer = run_stage(machines.app.stages, event)
-            except Exception as error:
-                answer = {"errorType": type(error).__name__, "errorMessage": str(error)}
-                headers = {"X-Amz-Function-Error": "Unhandled"}
-            body = json.dumps(answer).encode()
-            self.send_response(200)
-            for name, value in {**headers, "Content-Length": str(len(body))}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Lambda) as functions:
-        threading.Thread(target=functions.serve_forever, daemon=True).start()
+    def invoke(asked):
+        machines = next(found for name, found in deployed.items() if name in asked.path)
+        machines.payloads.append(event := json.loads(asked.body))
         try:
-            # moto sends each Lambda task to the port that it believes to be its own.
-            with run_emulator(MOTO_PORT=str(functions.server_port)) as emulator:
-                wanted = {"stepfunctions": {"execute_state_machine": True}}
-                httpx.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False).raise_for_status()
-                with closing(emulator.client("stepfunctions")) as client:
-                    yield StepFunctions(emulator, client, deployed)
-        finally:
-            functions.shutdown()
+            return as_json(run_stage(machines.app.stages, event))
+        except Exception as error:
+            failure = {"errorType": type(error).__name__, "errorMessage": str(error)}
+            return Answer(json.dumps(failure).encode(), headers={"X-Amz-Function-Error": "Unhandled"})
+
+    # moto sends each Lambda task to the port that it believes to be its own.
+    with Loopback(invoke) as functions, run_emulator(MOTO_PORT=str(httpx.URL(functions.url).port)) as emulator:
+        wanted = {"stepfunctions": {"execute_state_machine": True}}
+        httpx.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False).raise_for_status()
+        with closing(emulator.client("stepfunctions")) as client:
+            yield StepFunctions(emulator, client, deployed)

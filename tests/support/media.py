@@ -13,10 +13,9 @@ import json
 import re
 import threading
 from collections import defaultdict, deque
-from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
+
+from tests.support.loopback import Answer, Loopback
 
 OPENAI_KEY = "sk-dummy-openai"
 FAL_KEY = "dummy-id:dummy-fal"
@@ -36,6 +35,11 @@ class Reply:
     body: object = None
     """Bytes, or JSON."""
     headers: dict = field(default_factory=dict)
+
+    def sent(self):
+        raw = isinstance(self.body, bytes)
+        kind = {"Content-Type": "application/octet-stream" if raw else "application/json"}
+        return Answer(self.body if raw else json.dumps(self.body or {}).encode(), self.status, kind | self.headers)
 
 
 HANG_UP = "Do the work, and close the connection without an answer."
@@ -65,8 +69,9 @@ class Seen:
     authorization: str | None
 
 
-class FakeProviders:
+class FakeProviders(Loopback):
     def __init__(self):
+        super().__init__()
         self.image, self.video = PNG, MP4
         self.paid = []
         self.seen = []
@@ -76,17 +81,9 @@ class FakeProviders:
         self._faults = defaultdict(deque)
         self._lock = threading.Lock()
 
-    def __enter__(self):
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.providers = self
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
+    def __exit__(self, *error):
         self.answering.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*error)
 
     def settings(self, image="openai"):
         url, key = (f"{self.url}/v1", OPENAI_KEY) if image == "openai" else (self.url, FAL_KEY)
@@ -104,20 +101,20 @@ class FakeProviders:
     def count(self, step):
         return sum(seen.step == step for seen in self.seen)
 
-    def answer(self, method, path, authorization, body):
-        """None hangs up."""
-        step, work = self._route(method, path, body)
+    def answer(self, asked):
+        path, authorization = asked.path, asked.headers.get("Authorization")
+        step, work = self._route(asked.method, path, asked.body)
         expected = f"Bearer {OPENAI_KEY}" if path.startswith("/v1/") else f"Key {FAL_KEY}"
         with self._lock:
             self.seen.append(Seen(step, authorization))
             if step != "download" and authorization != expected:
-                return openai_error(401, "invalid_api_key", f"Incorrect API key provided: {authorization}")
+                return openai_error(401, "invalid_api_key", f"Incorrect API key provided: {authorization}").sent()
             fault = self._faults[step].popleft() if self._faults[step] else None
             fault = fault() if callable(fault) else fault
             reply = fault if isinstance(fault, Reply) else work()
         if fault == STALL:
             self.answering.wait()
-        return None if fault == HANG_UP else reply
+        return Answer(status=None) if fault == HANG_UP else reply.sent()
 
     def _route(self, method, path, body):
         if method == "POST":
@@ -165,31 +162,3 @@ class FakeProviders:
             return Reply(400, {"status": "ALREADY_COMPLETED"})
         paid.cancelled = True
         return Reply(202, {"status": "CANCELLATION_REQUESTED"})
-
-
-class _Server(ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 64
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if reply := self.server.providers.answer(self.command, self.path, self.headers.get("Authorization"), body):
-            with suppress(ConnectionError):
-                self._send(reply)
-
-    do_POST = do_PUT = do_GET
-
-    def _send(self, reply):
-        raw = isinstance(reply.body, bytes)
-        content = reply.body if raw else json.dumps(reply.body or {}).encode()
-        self.send_response(reply.status)
-        usual = {"Content-Type": "application/octet-stream" if raw else "application/json"}
-        for name, value in (usual | {"Content-Length": len(content)} | reply.headers).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass

@@ -7,81 +7,12 @@ with FakeSite() as site, FakeSearch() as search:
 """
 
 import json
-import threading
-from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from email.message import Message
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.loopback import Answer, Loopback, as_json
 
 
-@dataclass
-class Asked:
-    method: str
-    path: str
-    query: dict[str, str]
-    headers: Message
-    body: bytes
-
-
-@dataclass
-class Answer:
-    body: bytes | Iterable[bytes] = b""
-    """Chunks are sent as they come, with no Content-Length."""
-    status: int | None = 200
-    """With None, the body is all that is sent."""
-    headers: dict[str, str] = field(default_factory=dict)
-
-
-def as_json(value, status=200):
-    return Answer(json.dumps(value).encode(), status, {"Content-Type": "application/json"})
-
-
-class _Loopback:
-    def __init__(self):
-        self.requests = []
-        outer = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                url = urlsplit(self.path)
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                asked = Asked(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body)
-                outer.requests.append(asked)
-                with suppress(ConnectionError):
-                    self._send(outer.answer(asked))
-
-            do_POST = do_GET
-
-            def _send(self, answer):
-                whole = isinstance(answer.body, bytes)
-                if answer.status:
-                    self.send_response(answer.status)
-                    length = {"Content-Length": str(len(answer.body))} if whole else {}
-                    for name, value in (length | answer.headers).items():
-                        self.send_header(name, value)
-                    self.end_headers()
-                for chunk in [answer.body] if whole else answer.body:
-                    self.wfile.write(chunk)
-
-            def log_message(self, *_):
-                pass
-
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
-
-
-class FakeSite(_Loopback):
+class FakeSite(Loopback):
     def __init__(self):
         super().__init__()
         self._answers = {}
@@ -102,7 +33,7 @@ class FakeSite(_Loopback):
         return self._answers.get(asked.path, Answer(b"Not here.", 404))
 
 
-class FakeSearch(_Loopback):
+class FakeSearch(Loopback):
     """One provider's protocol: "searxng", "brave" or "tavily". Every query finds all that was added."""
 
     KEY = "search-key-0123456789"

@@ -10,7 +10,8 @@ from coldframe.app import App, Settings
 from coldframe.testing import Call, Step
 from coldframe.toolboxes.web.tools import fetch_page, web_search
 from tests.support.jobs import cast, settled
-from tests.support.web import Answer, FakeSearch, FakeSite, as_json, use_web
+from tests.support.loopback import Answer, as_json
+from tests.support.web import FakeSearch, FakeSite, use_web
 
 TOOLS = {"web_search", "fetch_page"}
 

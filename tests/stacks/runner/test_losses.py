@@ -3,9 +3,8 @@
 import io
 import subprocess
 import sys
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import closing
 
 import psutil
 import pytest
@@ -15,6 +14,7 @@ from coldframe.stacks.runner import keeper
 from coldframe.stacks.runner.failures import Abandoned
 from coldframe.stacks.runner.server import Server
 from coldframe.stacks.runner.state import restore
+from tests.support.loopback import Answer, Loopback
 from tests.support.web import FakeSite
 
 DROP = None
@@ -28,24 +28,12 @@ def answers():
 
 @pytest.fixture
 def api(answers):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            if status := answers.pop(0) if len(answers) > 1 else answers[0]:
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(b'{"userName": "ann"}')
+    def answer(_):
+        status = answers.pop(0) if len(answers) > 1 else answers[0]
+        return Answer(b'{"userName": "ann"}' if status else b"", status)
 
-        do_GET = do_POST
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as listener:
-        threading.Thread(target=listener.serve_forever, args=[0.01]).start()
-        server = Server(f"http://127.0.0.1:{listener.server_port}", "token")
+    with Loopback(answer) as listener, closing(Server(listener.url, "token")) as server:
         yield server
-        server.close()
-        listener.shutdown()
 
 
 def test_a_call_outlasts_an_absence_but_not_a_long_one_or_a_refused_token(api, answers):

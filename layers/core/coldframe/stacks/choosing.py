@@ -50,9 +50,8 @@ def open_chosen(repositories: Repositories, jobs: Jobs, run: Run) -> Repository:
     name = choice.repo or _picked(jobs, run.job)
     if not name:
         taken = _names(repositories, run.user)
-        name = next(
-            name for name in chain([_USUAL_NAME], (f"{_USUAL_NAME}-{n}" for n in count(2))) if name not in taken
-        )
+        candidates = chain([_USUAL_NAME], (f"{_USUAL_NAME}-{number}" for number in count(2)))
+        name = next(candidate for candidate in candidates if candidate not in taken)
         run.remember(repository=name)
     if choice.new:
         with suppress(Conflict):  # An earlier try made it, or an earlier job of the chain.

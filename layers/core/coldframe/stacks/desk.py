@@ -104,9 +104,8 @@ class Desk:
 
     def goodbye(self, bearer: Bearer, goodbye: protocol.Goodbye) -> None:
         error = goodbye.error and f"The stack failed. {text.clip(goodbye.error, _ERROR_LENGTH)}"
-        nudge_first(
-            self._jobs, self._directory.steer(bearer.stack.user_id, lambda stack: stack.end(bearer.launch.id, error))
-        )
+        ended = self._directory.steer(bearer.stack.user_id, lambda stack: stack.end(bearer.launch.id, error))
+        nudge_first(self._jobs, ended)
 
     def _owner(self, bearer: Bearer) -> User:
         return self._accounts.get(bearer.stack.user_id)
