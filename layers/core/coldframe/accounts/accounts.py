@@ -16,6 +16,8 @@ MAX_NAME_LENGTH = 100
 MAX_TOKENS = 100
 """For each user and purpose."""
 
+_MISSING = "There is no such user."
+
 
 class Accounts:
     def __init__(self, records: Records, *, first_is_admin: bool = True) -> None:
@@ -57,7 +59,9 @@ class Accounts:
         return self.account(user_id).user
 
     def account(self, user_id: str) -> Account:
-        return _existing(self._accounts.get(user_id))
+        if account := self._accounts.get(user_id):
+            return account
+        raise NotFound(_MISSING)
 
     def find(self, name: str) -> User | None:
         return self._follow(self._names.get(name_key(name)))
@@ -132,8 +136,7 @@ class Accounts:
         if self.is_alone(user):  # With others here, the next new user must not pass for the first.
             pointers += [(self._roles, "first"), (self._roles, "appointed")]
         for table, key in pointers:
-            if table.get(key) == Pointer(user_id=user.id):
-                table.delete(key)
+            table.delete(key, only=Pointer(user_id=user.id))
         self._accounts.put(user.id, Account(user=account.user))
 
     def is_alone(self, user: User) -> bool:
@@ -191,21 +194,13 @@ class Accounts:
         return account.user if account else None
 
     def _change(self, user: User, change: Callable[[Account], None]) -> User:
-        def apply(found: Account | None) -> Account:
-            account = _existing(found)
+        def apply(account: Account) -> None:
             account.tokens = {digest: token for digest, token in account.tokens.items() if not token.expired}
             change(account)
-            return account
 
-        return self._accounts.update(user.id, apply).user
+        return self._accounts.edit(user.id, apply, missing=NotFound(_MISSING)).user
 
 
 def require_enabled(user: User) -> None:
     if user.disabled:
         raise Forbidden(f"The account of {user.name} is disabled. An administrator can enable it.")
-
-
-def _existing(account: Account | None) -> Account:
-    if not account:
-        raise NotFound("There is no such user.")
-    return account

@@ -8,8 +8,7 @@ from typing import Literal
 
 from coldframe.attachments import converter
 from coldframe.errors import Invalid, TooLarge
-from coldframe.file_types import suffix_of
-from coldframe.memory.uploads import as_text
+from coldframe.file_types import as_text, suffix_of
 
 _SECONDS = 25
 """Well within the minute that a request has on AWS."""

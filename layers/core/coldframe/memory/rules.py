@@ -4,6 +4,7 @@ import re
 
 from coldframe import text
 from coldframe.errors import Invalid, TooLarge
+from coldframe.file_types import as_text
 from coldframe.memory import paths
 from coldframe.memory.commits import Files
 from coldframe.memory.snapshot import Snapshot
@@ -28,6 +29,16 @@ def check(snapshot: Snapshot, files: Files) -> None:
         raise TooLarge(f"A memory holds at most {MAX_FILES:,} files. Delete or combine some first.")
     if sum(after.values()) > max(MAX_MEMORY_BYTES, sum(before.values())):
         raise TooLarge(f"A memory holds at most {MAX_MEMORY_BYTES:,} bytes. Delete or shorten some files first.")
+
+
+def text_of(data: bytes) -> str:
+    """A file that was sent as it is on disk."""
+    if len(data) > 4 * MAX_FILE_BYTES:  # No encoding takes more than four times the room of UTF-8.
+        raise TooLarge(f"A file in memory can be at most {MAX_FILE_BYTES:,} bytes.")
+    content = as_text(data)
+    if content is None:
+        raise Invalid("This is not a text file, or its encoding is unknown. Save it as Markdown in UTF-8.")
+    return content
 
 
 def crowded_out(snapshot: Snapshot, files: Files) -> dict[str, str]:

@@ -10,7 +10,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 
 from coldframe import text
 from coldframe.data import Data, Input, Page
-from coldframe.memory import Change, Commit, Memory, Snapshot, goals, lines, uploads
+from coldframe.memory import Change, Commit, Memory, Snapshot, goals, lines, rules
 from coldframe.memory.goals import Goal
 from coldframe.memory.search import Hit, search
 from coldframe.web.bodies import ANY_FILE, new_router
@@ -147,7 +147,7 @@ def put_memory_file(
     memory: OwnMemory, path: str, sent: Annotated[MemoryWrite | bytes, Depends(_sent)]
 ) -> MemoryWritten:
     """With any content type but JSON, the body is a text file's bytes, in any common encoding."""
-    body = MemoryWrite(content=uploads.decode(sent)) if isinstance(sent, bytes) else sent
+    body = MemoryWrite(content=rules.text_of(sent)) if isinstance(sent, bytes) else sent
     snapshot = memory.write(path, body.content, body.message or "", body.version)
     return MemoryWritten(path=path, version=snapshot.version(path), commit=snapshot.commits[-1].id)
 
