@@ -9,7 +9,7 @@ from coldframe.sessions import Turn
 from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
 
 _KEPT = "Any changes made so far are kept."
-_UNSAVED = f"The end of this turn could not be saved to the conversation, so it may be written again. {_KEPT}"
+_UNSAVED = "The end of this turn could not be saved, so it may go on, or be written again, once storage works."
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,10 @@ class Ending:
                 return cls.failed("refused", str(error))
         return cls.failed("internal", INTERNAL)
 
-    def unsaved(self) -> "Ending":
-        return replace(self, warning=_UNSAVED)
+    def unsaved(self, cause: Unavailable) -> "Ending":
+        # Of a failure, clients show only the message. Unwarned, a person would ask again for work that goes on.
+        failure = self.failure and Failure(code=self.failure.code, message=f"{self.failure.message} {_UNSAVED}")
+        return replace(self, failure=failure, warning=f"{cause} {_UNSAVED} {_KEPT}")
 
     def entries(self, turn: Turn, unlogged: Sequence[Wrote | Returned]) -> list[Entry]:
         """The turn's last row: what the log still lacks of it, and how it ended."""

@@ -100,7 +100,7 @@ class Loop:
                 return worker.append(last_row)
             except Unavailable as error:
                 log.warning("Could not save the end of the turn: %s", error)
-                unsaved = ending.unsaved().entries(turn, worker.unlogged())
+                unsaved = ending.unsaved(error).entries(turn, worker.unlogged())
                 worker.transcript.announce_unsaved(turn.id, worker.attempt, unsaved)
                 time.sleep(pause)
         return worker.append(last_row)

@@ -5,6 +5,9 @@ import logging
 import threading
 from collections.abc import Callable
 
+from coldframe import logs
+from coldframe.errors import Unavailable
+
 log = logging.getLogger(__name__)
 
 
@@ -33,6 +36,9 @@ class Threads:
     def _run(self, work: Callable[[], object]) -> None:
         try:
             work()
+        except Unavailable as error:
+            # In an outage this comes at every tick, and tracebacks would bury the cause, or help to fill the disk.
+            log.warning("Background work failed; the clock will try it again: %s", logs.with_cause(error))
         except Exception:
             log.exception("Background work failed; the clock will try it again")
         finally:

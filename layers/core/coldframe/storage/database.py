@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from coldframe.errors import Unavailable
+from coldframe.storage.disk_errors import failure
 from coldframe.storage.formats import FORMAT, refuse_newer
 
 _READERS = 4
@@ -50,7 +51,7 @@ class Database:
             for _ in range(_READERS):
                 self._readers.put(self._connect())
         except sqlite3.DatabaseError as error:
-            raise Unavailable(f"The database {path} cannot be opened: {error}.") from error
+            raise failure(error, f"The database {path} cannot be opened") from error
 
     def read(self, sql: str, *values: object) -> list[Any]:
         return self._run(self._readers, sql, values)[0]
@@ -72,7 +73,7 @@ class Database:
                 # Left to the collector, a cursor could reset a statement that the next thread is using.
                 cursor.close()
         except sqlite3.DatabaseError as error:
-            raise Unavailable(f"The database failed: {error}.") from error
+            raise failure(error, "The database failed") from error
         finally:
             pool.put(connection)
 

@@ -19,8 +19,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urlencode
 
-from coldframe.errors import Conflict, NotFound, Unavailable
+from coldframe.errors import Conflict, NotFound
 from coldframe.storage import rules
+from coldframe.storage.disk_errors import failure
 from coldframe.storage.ports import Blob, Record, Records
 
 URL_PREFIX = "/api/blobs/"
@@ -56,7 +57,7 @@ class FileBlobs:
             except OSError as error:
                 # If the record has moved on, a writer removed the file between our two reads.
                 if self._records.get(_INDEX, key) == entry:
-                    raise Unavailable(f"A stored file cannot be read: {error.strerror}.") from error
+                    raise failure(error, "A stored file cannot be read") from error
         return None
 
     def delete(self, key: str) -> None:
@@ -116,7 +117,7 @@ class FileBlobs:
             sync_folder(self._folder)
         except OSError as error:
             self._discard(entry)
-            raise Unavailable(f"A file cannot be stored: {error.strerror}.") from error
+            raise failure(error, "A file cannot be stored") from error
 
     def _discard(self, entry: Record) -> None:
         # Nothing points to this file. If it stays (on Windows, while it is read), it only wastes space.
