@@ -60,6 +60,7 @@ class Settings(
     lease_seconds: PositiveFloat = 30
     clock_seconds: PositiveFloat = 1
     keep_alive_seconds: PositiveFloat = 15
+    client_stall_seconds: PositiveFloat = 60
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @classmethod

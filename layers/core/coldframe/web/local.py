@@ -3,16 +3,19 @@
 import asyncio
 import os
 import socket
+from typing import cast
 
 import uvicorn
 
 from coldframe.app import App
 from coldframe.errors import Unavailable
 from coldframe.web.server import create_server
+from coldframe.web.stalls import Connection, drop_stalled
 
 HOST = "127.0.0.1"
 
 _BACKLOG = 2048
+_TICKS_A_SECOND = 10
 _HANG_UP_SECONDS = 1
 _SHUTDOWN_SECONDS = 5
 
@@ -21,6 +24,12 @@ class _Uvicorn(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, app: App) -> None:
         super().__init__(config)
         self._app = app
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_A_SECOND == 0:
+            connections = cast("set[Connection]", self.server_state.connections)
+            drop_stalled(connections, self._app.settings.client_stall_seconds)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # While we still serve, since a stack saves its state through our routes.
@@ -54,6 +63,7 @@ class LocalServer:
             uvicorn.Config(
                 create_server(app),
                 lifespan="off",
+                http=Connection,
                 ws="none",
                 log_config=None,
                 access_log=False,

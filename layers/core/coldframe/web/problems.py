@@ -7,6 +7,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from coldframe import errors, logs, text
@@ -57,6 +58,8 @@ async def _answer(request: Request, error: Exception) -> Response:
         if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
             return _wrong_method(request)
         return problem(error.status_code, error.detail, error.headers)
+    if isinstance(error, ClientDisconnect):
+        return problem(400, "The request broke off before its end, and nothing was done.")
     if isinstance(error, errors.OverLimit):
         return problem(429, str(error), {"Retry-After": str(error.retry_after)} if error.retry_after else None)
     if isinstance(error, errors.Unavailable):
@@ -80,5 +83,5 @@ def _wrong_method(request: Request) -> Response:
 
 
 def install(server: FastAPI) -> None:
-    for kind in (errors.ColdframeError, RequestValidationError, HTTPException, Exception):
+    for kind in (errors.ColdframeError, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         server.add_exception_handler(kind, _answer)

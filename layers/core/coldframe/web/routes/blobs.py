@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 
 from coldframe.errors import Invalid, NotFound, TooLarge
 from coldframe.storage.files import FileBlobs
@@ -42,11 +41,8 @@ async def _upload(request: Request, size: Annotated[int, Depends(_signed_size)])
         raise HTTPException(411, "An upload must be sent with a Content-Length, and not in chunks.")
     if (sent := int(request.headers["content-length"])) != size:
         raise (TooLarge if sent > size else Invalid)(f"This link takes exactly {size:,} bytes, not {sent:,}.")
-    try:
-        # Not `request.body()`, which keeps to Lambda's limit: on AWS these bytes never pass through Lambda.
-        return b"".join([chunk async for chunk in request.stream()])
-    except ClientDisconnect:
-        raise Invalid("The upload broke off, and nothing was stored.") from None
+    # Not `request.body()`, which keeps to Lambda's limit: on AWS these bytes never pass through Lambda.
+    return b"".join([chunk async for chunk in request.stream()])
 
 
 @router.head("/blobs/{key:path}", include_in_schema=False)
