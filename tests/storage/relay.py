@@ -2,15 +2,19 @@
 
 import json
 import threading
-from collections import defaultdict, deque
+from collections import defaultdict, deque, namedtuple
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+Request = namedtuple("Request", "operation path body connection")
+
 
 class Relay(ThreadingHTTPServer):
     """An operation is DynamoDB's name for it, such as `PutItem`, or S3's HTTP method."""
+
+    request_queue_size = 128
 
     def __init__(self, target):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -18,6 +22,8 @@ class Relay(ThreadingHTTPServer):
         self.endpoint = f"http://127.0.0.1:{self.server_port}"
         self.seen = []
         self.plans = defaultdict(deque)
+        self.unplanned = lambda request, forward: forward()
+        """Makes the answer to each request that has no plan. None hangs up."""
 
     @property
     def operations(self):
@@ -59,7 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
 
         plans = self.server.plans[operation]
         self.close_connection = True
-        if answer := plans.popleft()(forward) if plans else forward():
+        request = Request(operation, self.path, body, self.connection)
+        if answer := plans.popleft()(forward) if plans else self.server.unplanned(request, forward):
             status, headers, content = answer
             self.send_response_only(status)
             for name, value in (dict(headers) | {"Connection": "close"}).items():

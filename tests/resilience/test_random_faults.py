@@ -1,0 +1,81 @@
+"""Several people work while storage fails at random. To try other seeds: `SEEDS=100-150 pytest -m slow THIS_FILE`."""
+
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from tests.resilience import workload
+from tests.resilience.audit import Audit
+from tests.resilience.weather import Weather, at_the_ports, on_the_wire
+from tests.storage.relay import run_relay
+from tests.support.faults import BY_HAND
+from tests.support.people import Session, eventually, ok
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
+
+PEOPLE = ("ann", "bo", "cy", "di")
+# A busy machine can cost a sound worker so short a lease. That may cost tries, and nothing else.
+SETTINGS = {"lease_seconds": 2, "clock_seconds": 0.3, "max_attempts": 100, "job_retry_seconds": 0.1}
+
+
+def seeds(usual):
+    first, _, last = os.environ.get("SEEDS", usual).partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+@pytest.fixture
+def weather_out(serve, model, caplog):
+    """Works on two servers that have the `faulty` view of a storage, and then audits the `sound` one."""
+    model.respond = workload.respond
+
+    def run(sound, faulty, weather, seed, *, rounds):
+        servers = [serve(storage=faulty, **SETTINGS) for _ in range(2)]
+        people = [servers[n % 2].person(name) for n, name in enumerate(PEOPLE)]
+        board = people[0].new_space()
+        for person in people[1:]:
+            board.share(person)
+        new = {"spaceId": board.id, "memory": True}
+        chats = [Session(person, ok(person.post("/api/sessions", json=new))["id"]) for person in people]
+        actors = [workload.Actor(chat, board, seed) for chat in chats]
+
+        with weather, ThreadPoolExecutor(len(actors)) as pool:
+            list(pool.map(partial(workload.Actor.act, rounds=rounds), actors))
+
+        eventually(lambda: not unfinished(sound), 120)
+        auditor = serve(storage=sound, **BY_HAND)
+        for actor in actors:
+            Audit(auditor, board, actor).check()
+            assert "Done" in actor.chat.ask(f"Work {actor.name}-last").result["reply"]
+        assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
+
+    return run
+
+
+def unfinished(storage):
+    due = storage.records.due(float("inf"), limit=1000)
+    return [record for record in due if record.key in ("turn", "job", "undo")]
+
+
+@pytest.mark.parametrize("seed", seeds("1-2"))
+def test_nothing_acknowledged_is_lost_or_doubled_when_the_ports_fail_at_random(weather_out, embedded, seed):
+    weather = Weather(seed, log=0.04, records=0.02, blobs=0.1)
+
+    weather_out(embedded, at_the_ports(embedded, weather), weather, seed, rounds=1)
+
+    assert set(weather.struck) == {"log", "records", "blobs"}
+
+
+@pytest.mark.parametrize("seed", seeds("1"))
+def test_nothing_acknowledged_is_lost_or_doubled_when_aws_fails_at_random(weather_out, aws, seed):
+    weather = Weather(seed, dynamodb=0.015, s3=0.1)
+    with run_relay(aws.emulator.endpoint) as relay:
+        relay.unplanned = on_the_wire(weather)
+        # With the usual four tries, hardly a fault would get past the SDK.
+        relayed = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=2)
+
+        weather_out(aws.storage, relayed, weather, seed, rounds=1)
+
+    assert set(weather.struck) == {"dynamodb", "s3"}
