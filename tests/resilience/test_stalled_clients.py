@@ -150,7 +150,7 @@ def test_stalled_clients_together_hold_a_bounded_amount_of_memory(start):
                 clients.append(scene.client().request("GET", export))
                 clients[-1].wait_answered()
             for _ in range(3):
-                clients += scene.unfinished_requests(5_000_000)
+                clients.extend(scene.unfinished_requests(5_000_000))
             eventually(lambda: sum(not client.dropped for client in clients) <= 22, 120)
 
     assert not all(client.dropped for client in clients)
