@@ -4,7 +4,7 @@ const IDLE_AFTER_MS = 60_000;
 const SLOWEST_WAIT_MS = 5000;
 
 /** Once a second while the person or the data is active; then ever more slowly. */
-export function pollDelay(quietMs: number): number {
+function pollDelay(quietMs: number): number {
   return Math.min(SLOWEST_MS, ACTIVE_MS + Math.max(0, quietMs - IDLE_AFTER_MS) / 20);
 }
 

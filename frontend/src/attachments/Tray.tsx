@@ -1,5 +1,5 @@
 import { CircleAlert, FileText, Image, LoaderCircle, X } from "lucide-react";
-import { useModels } from "../models/queries";
+import { useChosenModel } from "../models/queries";
 import { IconButton } from "../ui/IconButton";
 import { bytes } from "../ui/words";
 import "./attachments.css";
@@ -13,8 +13,7 @@ interface Props {
 
 /** In the composer: the files that go with the next message. */
 export default function Tray({ uploads, modelId, sending }: Props) {
-  const models = useModels().data?.items ?? [];
-  const model = models.find(({ id }) => id === modelId) ?? models.find(({ isDefault }) => isDefault);
+  const model = useChosenModel(modelId);
   const hasImage = uploads.some(({ attachment }) => attachment?.kind === "image");
   const underWay = uploads.some(({ attachment, error }) => !attachment && !error);
   return (

@@ -1,30 +1,10 @@
 import { api, data } from "../api/client";
+import { putSigned } from "../api/signed";
 import type { Attachment } from "../api/types";
 import { inSession } from "../sessions/queries";
 import { download } from "../ui/files";
 
 const inAttachment = (id: string, attachmentId: string) => ({ params: { path: { id, attachmentId } } });
-
-/** `fetch` cannot tell how far an upload has got. The URL is signed, and takes no token. */
-function put(url: string, file: File, signal: AbortSignal, onProgress: (share: number) => void) {
-  return new Promise<void>((resolve, reject) => {
-    signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    signal.addEventListener("abort", () => request.abort());
-    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
-    request.onloadend = () => {
-      const { status } = request;
-      if (status >= 200 && status < 300) resolve();
-      else
-        reject(
-          new Error(status ? `The upload was refused with status ${status}.` : "The upload was cut off."),
-        );
-    };
-    request.open("PUT", url);
-    // A slice has no type, so no header goes with it that the signature does not cover.
-    request.send(file.slice());
-  });
-}
 
 /** Stores a file and has it checked. One that is aborted is removed again. */
 export async function upload(
@@ -44,7 +24,7 @@ export async function upload(
   if (signal.aborted) remove();
   else signal.addEventListener("abort", remove);
 
-  await put(url, file, signal, onProgress);
+  await putSigned(url, file, { signal, onProgress });
   onProgress(1);
   return data(api.POST("/api/sessions/{id}/attachments/{attachmentId}/complete", { ...own, signal }));
 }

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Attachment } from "../api/types";
-import { toastError } from "../ui/toasts";
+import { toast } from "../ui/toasts";
+import { messageOf } from "../ui/words";
 import { upload } from "./transfer";
 
 const MOST = 10;
@@ -34,7 +35,7 @@ function start(sessionId: string, file: File) {
     }));
   const settled = upload(sessionId, file, aborter.signal, (progress) => update({ progress })).then(
     (attachment) => update({ attachment }),
-    (error: unknown) => update({ error: error instanceof Error ? error.message : String(error) }),
+    (error: unknown) => update({ error: messageOf(error) }),
   );
   const added = { key, sessionId, name: file.name, progress: 0, settled, abort: () => aborter.abort() };
   useAll.setState(({ all }) => ({ all: [...all, added] }));
@@ -44,8 +45,7 @@ export function attach(sessionId: string, files: File[]) {
   const room =
     MOST - useAll.getState().all.filter((each) => each.sessionId === sessionId && !each.error).length;
   for (const file of files.slice(0, room)) start(sessionId, file);
-  if (files.length > room)
-    toastError(new Error(`A message takes at most ${MOST} files. The rest were left out.`));
+  if (files.length > room) toast(`A message takes at most ${MOST} files. The rest were left out.`);
 }
 
 /** Takes them out of the composer, and leaves them on the server. */

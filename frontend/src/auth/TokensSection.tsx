@@ -8,21 +8,18 @@ import { CopyButton } from "../ui/CopyButton";
 import { formatDate } from "../ui/dates";
 import { Field } from "../ui/Field";
 import { Form, type FormValues } from "../ui/Form";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
+import { cloneMemory } from "./git";
 
 function Uses({ token }: { token: string }) {
-  const { origin } = location;
   return (
     <>
       <p className="muted">To chat in a terminal, or to clone your memory:</p>
       <Command
-        text={`COLDFRAME_TOKEN=${token} coldframe chat --url ${origin}`}
+        text={`COLDFRAME_TOKEN=${token} coldframe chat --url ${location.origin}`}
         label="Copy the chat command"
       />
-      <Command
-        text={`git -c http.extraHeader="Authorization: Bearer ${token}" clone ${origin}/git/memory.git`}
-        label="Copy the git command"
-      />
+      <Command text={cloneMemory(token)} label="Copy the git command" />
       <p className="hint">When git asks for a password, the token serves too, with any user name.</p>
     </>
   );
@@ -65,7 +62,7 @@ export default function TokensSection() {
           </li>
         ))}
       </ul>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
       {secret && (
         <Notice tone="success">
           <p>Copy this token now. It will not be shown again.</p>

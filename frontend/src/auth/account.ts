@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, data, isTransient } from "../api/client";
 import { queryClient } from "../api/queries";
+import { messageOf } from "../ui/words";
 import { issuerQuery, RETURN_PATH, returnFromIssuer } from "./issuer";
 import { forgetToken, keepToken, useToken } from "./token";
 
@@ -30,7 +31,7 @@ export async function signOut() {
 export async function signInFromAddress() {
   if (location.pathname === RETURN_PATH)
     return returnFromIssuer().then(replaceToken, (error: unknown) =>
-      useToken.setState({ problem: error instanceof Error ? error.message : String(error) }),
+      useToken.setState({ problem: messageOf(error) }),
     );
 
   const token = new URLSearchParams(location.hash.slice(1)).get("signin");

@@ -8,8 +8,7 @@ import {
   type XYPosition,
 } from "@xyflow/react";
 import { memo, useState } from "react";
-import { useStore } from "zustand";
-import { useIsHighlighted, useSpace } from "../spaces/context";
+import { useIsHighlighted, useIsSelectedAlone } from "../spaces/context";
 import type { End } from "./attaching";
 import { tint } from "./colors";
 import { useCanDraw, useEditing } from "./editing";
@@ -59,7 +58,7 @@ export const ConnectorView = memo(function ConnectorView({
   if (pulled) rects[pulled.end] = { ...pulled.to, width: 0, height: 0 };
   const { from, to } = rects;
   const canDraw = useCanDraw();
-  const alone = useStore(useSpace().attention, ({ selected }) => selected.size === 1 && selected.has(id));
+  const alone = useIsSelectedAlone(id);
   const highlighted = useIsHighlighted(id);
   const editing = useEditing((state) => state.id === id);
   if (!from || !to || !data) return null;

@@ -11,7 +11,7 @@ import {
   Spline,
   Trash2,
 } from "lucide-react";
-import { useEntities, useSelected } from "../spaces/context";
+import { useSelection } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
 import { MOD } from "../ui/keys";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -30,8 +30,7 @@ const ARROWS = [
 
 export function SelectionBar({ commands }: { commands: Commands }) {
   const canDraw = useCanDraw();
-  const entities = useEntities();
-  const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
+  const selection = useSelection();
   if (selection.length === 0) return null;
   const only = selection.length === 1 ? selection[0] : undefined;
   const things = selection.filter((entity) => !isConnector(entity)).length;

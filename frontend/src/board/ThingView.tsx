@@ -1,7 +1,6 @@
 import { Handle, NodeResizer, type NodeProps } from "@xyflow/react";
 import { lazy, memo, Suspense, use, type ComponentType } from "react";
-import { useStore } from "zustand";
-import { useIsHighlighted, useSpace } from "../spaces/context";
+import { useIsHighlighted, useIsSelectedAlone, useSpace } from "../spaces/context";
 import { DefaultCard } from "./cards/DefaultCard";
 import { EventCard } from "./cards/EventCard";
 import { FileCard } from "./cards/FileCard";
@@ -34,9 +33,9 @@ export const ThingView = memo(function ThingView({
   data: { thing },
   isConnectable,
 }: NodeProps<ThingNode>) {
-  const { canEdit, attention } = useSpace();
+  const { canEdit } = useSpace();
   const highlighted = useIsHighlighted(id);
-  const alone = useStore(attention, ({ selected }) => selected.size === 1 && selected.has(id));
+  const alone = useIsSelectedAlone(id);
   const editing = useEditing((state) => state.id === id);
   const distant = use(DistantContext) && thing.kind !== "frame" && !editing;
   const Card = CARDS[thing.kind] ?? DefaultCard;

@@ -3,27 +3,12 @@ import { fileAt } from "../media/files";
 import { copyImage, uploadImage } from "../media/upload";
 import { draft } from "../spaces/edits";
 import { labelOf } from "../spaces/labels";
-import { tell } from "../ui/prompts";
-import { count } from "../ui/words";
+import { addEach } from "../ui/addEach";
 
 const LONGEST_SIDE = 480;
 const LEAST_LONG_SIDE = 80;
 const ROW_WIDTH = 1500;
 const GAP = 24;
-
-/** One at a time, so that memory holds one decoded photograph. One that is refused does not stop the others. */
-async function eachOf<T>(items: T[], name: (item: T) => string, make: (item: T) => Promise<Entity>) {
-  const made: Entity[] = [];
-  const refusals: string[] = [];
-  for (const item of items) {
-    await make(item).then(
-      (entity) => made.push(entity),
-      (error: unknown) => refusals.push(`${name(item)}: ${error instanceof Error ? error.message : ""}`),
-    );
-  }
-  if (refusals.length > 0) tell(`Could not add ${count(refusals.length, "file")}`, "error", refusals);
-  return made;
-}
 
 async function sizeOf(file: File) {
   const bitmap = await createImageBitmap(file).catch(() => {
@@ -39,7 +24,7 @@ async function sizeOf(file: File) {
 /** Uploads files, and returns their images at their own proportions, in rows. */
 export function imagesFrom(spaceId: string, files: File[]): Promise<Entity[]> {
   let [x, y, bottom] = [0, 0, 0];
-  return eachOf(
+  return addEach(
     files,
     (file) => file.name,
     async (file) => {
@@ -55,7 +40,7 @@ export function imagesFrom(spaceId: string, files: File[]): Promise<Entity[]> {
 
 /** The same entities, with other spaces' images copied into this one. */
 export function withOwnImages(spaceId: string, entities: Entity[]): Promise<Entity[]> {
-  return eachOf(entities, labelOf, async (entity) => {
+  return addEach(entities, labelOf, async (entity) => {
     const file = entity.kind === "image" && fileAt(String(entity.url));
     return file && file.spaceId !== spaceId ? { ...entity, url: await copyImage(file, spaceId) } : entity;
   });

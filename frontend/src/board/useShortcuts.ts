@@ -1,7 +1,7 @@
 import { useReactFlow, type Rect } from "@xyflow/react";
-import { useEffect, useEffectEvent } from "react";
 import { useSpace } from "../spaces/context";
 import { chord } from "../ui/keys";
+import { useDocumentEvent } from "../ui/useDocumentEvent";
 import { isForBoard, useCanDraw } from "./editing";
 import { showKeys } from "./showKeys";
 import { LEAST_SIZE } from "./things";
@@ -48,7 +48,7 @@ export function useShortcuts({ commands, setPanning, pickImages, nudge }: Contro
     return () => nudge(event.ctrlKey || event.metaKey ? resized : moved);
   };
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  const onKeyDown = (event: KeyboardEvent) => {
     if (!isForBoard(event)) return;
     const [only, ...others] = commands.selection();
     const focus = document.activeElement;
@@ -92,13 +92,8 @@ export function useShortcuts({ commands, setPanning, pickImages, nudge }: Contro
     event.preventDefault();
     event.stopPropagation();
     action();
-  });
+  };
 
-  useEffect(() => {
-    const listening = new AbortController();
-    // Capturing, to see the selection as it was before React Flow's own keys change it.
-    const options = { signal: listening.signal, capture: true };
-    document.addEventListener("keydown", (event) => onKeyDown(event), options);
-    return () => listening.abort();
-  }, []);
+  // Capturing, to see the selection as it was before React Flow's own keys change it.
+  useDocumentEvent("keydown", onKeyDown, { capture: true });
 }

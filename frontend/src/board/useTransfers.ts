@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useReactFlow, type XYPosition } from "@xyflow/react";
-import { useEffect, useEffectEvent, type DragEvent } from "react";
+import type { DragEvent } from "react";
 import type { Entity } from "../api/types";
 import { useSpace } from "../spaces/context";
 import { labelOf } from "../spaces/labels";
 import { pickFiles } from "../ui/files";
+import { useDocumentEvent } from "../ui/useDocumentEvent";
 import { isForBoard, useCanDraw } from "./editing";
 import type { Commands } from "./useCommands";
 
@@ -40,7 +41,7 @@ export function useTransfers(commands: Commands) {
     else if (text) commands.place({ kind: "note", text }, at);
   };
 
-  const onCopy = useEffectEvent((event: ClipboardEvent) => {
+  const onCopy = (event: ClipboardEvent) => {
     const copied = commands.copy();
     if (!isForBoard(event) || copied.length === 0) return;
     event.preventDefault();
@@ -48,19 +49,13 @@ export function useTransfers(commands: Commands) {
     const texts = copied.map((entity) => (typeof entity.text === "string" ? entity.text : labelOf(entity)));
     event.clipboardData?.setData("text/plain", texts.filter(Boolean).join("\n\n"));
     if (event.type === "cut" && canEdit) commands.remove();
-  });
+  };
 
-  const onPaste = useEffectEvent((event: ClipboardEvent) => {
+  useDocumentEvent("copy", onCopy);
+  useDocumentEvent("cut", onCopy);
+  useDocumentEvent("paste", (event) => {
     if (canEdit && event.clipboardData && isForBoard(event)) receive(event.clipboardData);
   });
-
-  useEffect(() => {
-    const listening = new AbortController();
-    document.addEventListener("copy", (event) => onCopy(event), { signal: listening.signal });
-    document.addEventListener("cut", (event) => onCopy(event), { signal: listening.signal });
-    document.addEventListener("paste", (event) => onPaste(event), { signal: listening.signal });
-    return () => listening.abort();
-  }, []);
 
   return {
     uploading,

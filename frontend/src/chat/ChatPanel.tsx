@@ -5,9 +5,9 @@ import { Link } from "wouter";
 import { hasStatus } from "../api/client";
 import { attach, forget, uploaded, useUploads } from "../attachments/uploads";
 import { useFollowedJobs } from "../jobs/useFollowedJobs";
-import { openMedia } from "../media/open";
 import { ModelPicker } from "../models/ModelPicker";
 import { sessionQuery, updateSession, type ChatOptions } from "../sessions/queries";
+import { openSettings } from "../settings/open";
 import { useSpace } from "../spaces/context";
 import { spacePath } from "../spaces/queries";
 import { Empty, Loading } from "../ui/Empty";
@@ -86,11 +86,9 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
       <div className="chat-foot">
         {send.error && <Notice tone="error">Not sent. {send.error.message}</Notice>}
         {shared && memory == null && (
-          <p className="hint memory-hint">Memory is off: what others write here could steer the assistant.</p>
+          <p className="hint">Memory is off: what others write here could steer the assistant.</p>
         )}
-        {waiting && (
-          <p className="hint memory-hint">Sending a message denies what is waiting for approval.</p>
-        )}
+        {waiting && <p className="hint">Sending a message denies what is waiting for approval.</p>}
         <Composer
           sending={send.isPending}
           waiting={waiting}
@@ -113,7 +111,12 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
           />
           <ModelPicker modelId={modelId} onChoose={(modelId) => choose.mutate({ modelId })} />
           <MemorySwitch on={memory ?? !shared} onChange={(memory) => choose.mutate({ memory })} />
-          <IconButton className="small" icon={Images} label="Images and video" onClick={openMedia} />
+          <IconButton
+            className="small"
+            icon={Images}
+            label="Images and video"
+            onClick={() => openSettings("media")}
+          />
         </Composer>
       </div>
     </>

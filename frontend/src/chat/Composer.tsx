@@ -8,7 +8,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from "react";
-import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { useSelection, useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
 import { isComposing, useChords } from "../ui/keys";
 
@@ -27,8 +27,7 @@ interface Props {
 
 export function Composer({ sending, waiting, onSend, onStop, onFiles, tray, children }: Props) {
   const { space, canEdit } = useSpace();
-  const entities = useEntities();
-  const selected = [...useSelected()].filter((id) => entities.has(id)).length;
+  const selected = useSelection().length;
   const field = useRef<HTMLTextAreaElement>(null);
   const draftKey = `coldframe.draft.${space.id}`;
   const [text, setText] = useState(() => sessionStorage.getItem(draftKey) ?? "");

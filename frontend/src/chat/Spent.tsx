@@ -1,15 +1,13 @@
 import type { Usage } from "../api/types";
 import { count } from "../ui/words";
+import { dollars, tokensOf } from "../usage/amounts";
 
 const TOKENS = new Intl.NumberFormat("en", { notation: "compact" });
-
-/** Most turns cost less than a cent, which two decimals would show as nothing. */
-const dollars = (cost: number) => `$${cost < 0.01 ? cost.toPrecision(2) : cost.toFixed(2)}`;
 
 /** The tokens of a turn or a job, and its cost where prices are set. */
 export function Spent({ usage }: { usage: Usage }) {
   const { inputTokens = 0, outputTokens = 0, cachedTokens = 0, cost } = usage;
-  const tokens = inputTokens + outputTokens;
+  const tokens = tokensOf(usage);
   if (!tokens && !cost) return null;
   const detail = `${count(inputTokens, "token")} in (${cachedTokens.toLocaleString("en")} cached), ${outputTokens.toLocaleString("en")} out`;
   return (

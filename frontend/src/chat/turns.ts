@@ -1,9 +1,6 @@
-import type { Approval, Attachment, Message, TurnState, Usage } from "../api/types";
+import type { Approval, Attachment, CallShown, Message, TurnState, Usage } from "../api/types";
 
-export interface ToolCall {
-  id: string;
-  name: string;
-  arguments: string;
+export interface ToolCall extends CallShown {
   result?: { content: string; ok: boolean };
 }
 

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { formatDate } from "../ui/dates";
 import { openDialog } from "../ui/dialogs";
 import { Empty, Loading } from "../ui/Empty";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { bytes } from "../ui/words";
 import { NewRepositoryDialog } from "./NewRepositoryDialog";
 import { repositoryPath } from "./paths";
@@ -21,7 +21,7 @@ export function Repositories() {
           New repository
         </button>
       </header>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
       {isPending && <Loading />}
       {repositories?.length === 0 && (
         <Empty icon={FolderGit2} title="No repositories yet">

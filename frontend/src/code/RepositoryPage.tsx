@@ -4,6 +4,7 @@ import { lazy } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { queryClient } from "../api/queries";
+import { gitWith } from "../auth/git";
 import { Command } from "../ui/Command";
 import { openDialog } from "../ui/dialogs";
 import { Empty } from "../ui/Empty";
@@ -20,7 +21,7 @@ import { Unread } from "./Unread";
 
 const TokensDialog = lazy(() => import("../auth/TokensDialog"));
 
-const GIT = 'git -c http.extraHeader="Authorization: Bearer TOKEN"';
+const GIT = gitWith("TOKEN");
 
 function askToDelete(name: string) {
   askToConfirm(

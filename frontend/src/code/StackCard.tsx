@@ -5,7 +5,7 @@ import type { Stack } from "../api/types";
 import { OutsideLink } from "../markdown/OutsideLink";
 import { CopyButton } from "../ui/CopyButton";
 import { IconButton } from "../ui/IconButton";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
 import { WithCode } from "../ui/WithCode";
 import { capitalised } from "../ui/words";
@@ -24,7 +24,7 @@ function askToStop() {
 export function StackCard() {
   const { data: stack, error } = useQuery(stackQuery);
   const start = useMutation({ mutationFn: () => switchStack("start") });
-  if (!stack) return error && <Notice tone="error">{error.message}</Notice>;
+  if (!stack) return <Failure error={error} />;
 
   const { enabled, state, links } = stack;
   return (

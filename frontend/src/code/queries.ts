@@ -1,6 +1,7 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, data, rawBytes } from "../api/client";
 import { itemsOf, paged, refresh } from "../api/queries";
+import { putSigned } from "../api/signed";
 import type { NewRepository } from "../api/types";
 
 // Lambda takes 6 MB, but counts a binary body as base64.
@@ -72,12 +73,7 @@ export function deleteRepository(name: string) {
 async function withBundle(name: string, bundle: File) {
   if (bundle.size <= MOST_IN_A_REQUEST) return { ...named(name), ...rawBytes(bundle) };
   const { id, url } = await data(api.POST("/api/bundle-uploads", { body: { size: bundle.size } }));
-  // Not through `api`, which would hand the person's token to the store.
-  const stored = await fetch(url, { method: "PUT", body: bundle }).catch(() => undefined);
-  if (!stored?.ok)
-    throw new Error(
-      `The upload ${stored ? `was refused with status ${stored.status}` : "was cut off"}. Try again.`,
-    );
+  await putSigned(url, bundle);
   return { params: { path: { name }, query: { upload: id } } };
 }
 

@@ -2,7 +2,7 @@ import { useViewportStore } from "@xyflow/react";
 import { Circle, Eraser, Minus, Plus, Square, Trash2 } from "lucide-react";
 import type { MouseEvent } from "react";
 import { useLayout } from "../shell/layout";
-import { useEntities, useSelected, useSpace } from "../spaces/context";
+import { useEntities, useSelection, useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
 import { capitalised } from "../ui/words";
 import { LengthField, LiveField } from "./fields";
@@ -30,7 +30,7 @@ interface InspectorProps extends Props {
 export function Inspector({ onDelete, handled, ...props }: InspectorProps) {
   const { space, canEdit } = useSpace();
   const entities = useEntities();
-  const selection = [...useSelected()].flatMap((id) => entities.get(id) ?? []);
+  const selection = useSelection();
   const [first] = selection;
   const home = first && isPlanting(first) ? entities.get(first.objectId) : first;
   // The card keeps to the side that is away from what it describes.

@@ -13,25 +13,20 @@ export function Labels({ plan, units }: { plan: Plan; units: Units }) {
   const [left, top, zoom] = useViewportStore((state) => state.transform);
   const selected = useSelected();
   return (
-    <div className="garden-layer labels">
+    <div className="garden-layer">
       {plan.objects.map((object) => {
         const bounds = boundsOf(object);
-        const room = selected.has(object.id) ? Infinity : bounds.width * zoom;
+        const isSelected = selected.has(object.id);
+        const room = isSelected ? Infinity : bounds.width * zoom;
         if (room < NAMED_FROM_PX) return null;
         // Off the plants and the handles, if there are any.
-        const y =
-          plan.plantings.get(object.id)?.length ||
-          selected.has(object.id) ||
-          bounds.width * zoom < NAMED_FROM_PX
-            ? bounds.y
-            : undefined;
-        const rise =
-          y === undefined ? 0 : Math.max((object.y - y) * zoom, selected.has(object.id) ? LEAST_HALF_PX : 0);
+        const above = isSelected || !!plan.plantings.get(object.id)?.length;
+        const rise = above ? Math.max((bounds.height / 2) * zoom, isSelected ? LEAST_HALF_PX : 0) : 0;
         return (
           <p
             key={object.id}
             className="object-label truncate"
-            data-above={y !== undefined}
+            data-above={above}
             style={{
               left: left + object.x * zoom,
               top: top + object.y * zoom - rise,

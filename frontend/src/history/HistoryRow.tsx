@@ -10,7 +10,7 @@ import { ToggleButton } from "./ToggleButton";
 import { useHighlight } from "./useHighlight";
 import { useMayToggle, useToggle } from "./useToggle";
 
-const ICONS: Partial<Record<string, LucideIcon>> = {
+const ICONS: Partial<Record<ChangeSet["source"], LucideIcon>> = {
   turn: MessageSquare,
   job: Bot,
   undo: Undo2,
@@ -18,7 +18,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   import: FileInput,
 };
 
-const AGENTS: Partial<Record<string, string>> = { turn: "Assistant", job: "Background job" };
+const AGENTS: Partial<Record<ChangeSet["source"], string>> = { turn: "Assistant", job: "Background job" };
 
 const OPENING_MS = 1500;
 

@@ -1,75 +1,48 @@
 import { useQuery } from "@tanstack/react-query";
 import { Brain, CalendarClock, CircleStop, Minus, Plus, RotateCcw } from "lucide-react";
-import type { ChangeSet } from "../api/types";
+import type { ChangeSet, UndoPreview } from "../api/types";
 import { useSpace } from "../spaces/context";
 import { fieldWords } from "../spaces/labels";
 import { Conflicts } from "./Conflicts";
 import { previewQuery } from "./queries";
 import { describeJobs, describeThings } from "./wording";
 
+/** Any other kind is an entity, whose fields would go back. */
+const BEYOND_THE_SPACE = new Set(["memory", "job", "schedule"]);
+
+function effectsOf({ returns, goes, reverts }: UndoPreview) {
+  const ofKind = (kind: string) => reverts.filter((thing) => thing.kind === kind);
+  const edited = reverts.filter((thing) => !BEYOND_THE_SPACE.has(thing.kind));
+  const fields = fieldWords(edited.flatMap((thing) => thing.fields ?? []));
+  return [
+    { icon: CircleStop, verb: "Cancel", things: ofKind("job"), describe: describeJobs },
+    { icon: Plus, verb: "Bring back", things: returns },
+    { icon: Minus, verb: "Remove", things: goes },
+    { icon: RotateCcw, verb: "Restore", part: `the ${fields} of`, things: edited },
+    { icon: Brain, verb: "Take back", part: "its change to", things: ofKind("memory") },
+    { icon: CalendarClock, verb: "Take back", part: "the making or deleting of", things: ofKind("schedule") },
+  ].filter(({ things }) => things.length > 0);
+}
+
 /** What would return, go and stay, were this change set undone or redone now. */
 export function Preview({ changeSet }: { changeSet: ChangeSet }) {
   const { data: preview, error } = useQuery(previewQuery(useSpace().space.id, changeSet.toggleId));
   if (!preview) return <p className="hint">{error?.message ?? "Checking…"}</p>;
 
-  const { returns, goes, reverts } = preview;
-  const files = reverts.filter((thing) => thing.kind === "memory");
-  const jobs = reverts.filter((thing) => thing.kind === "job");
-  const schedules = reverts.filter((thing) => thing.kind === "schedule");
-  const edited = reverts.filter((thing) => !["memory", "job", "schedule"].includes(thing.kind));
-  const reverted = fieldWords(edited.flatMap((thing) => thing.fields ?? []));
+  const effects = effectsOf(preview);
   return (
     <div className="preview">
       <p className="hint">{changeSet.undone ? "Redo" : "Undo"} would</p>
-      {jobs.length > 0 && (
-        <p className="effect">
-          <CircleStop />
+      {effects.map(({ icon: Icon, verb, part, things, describe = describeThings }, index) => (
+        <p key={index} className="effect">
+          <Icon />
           <span>
-            <b>Cancel</b> {describeJobs(jobs)}
+            <b>{verb}</b> {part && `${part} `}
+            {describe(things)}
           </span>
         </p>
-      )}
-      {returns.length > 0 && (
-        <p className="effect">
-          <Plus />
-          <span>
-            <b>Bring back</b> {describeThings(returns)}
-          </span>
-        </p>
-      )}
-      {goes.length > 0 && (
-        <p className="effect">
-          <Minus />
-          <span>
-            <b>Remove</b> {describeThings(goes)}
-          </span>
-        </p>
-      )}
-      {edited.length > 0 && (
-        <p className="effect">
-          <RotateCcw />
-          <span>
-            <b>Restore</b> the {reverted} of {describeThings(edited)}
-          </span>
-        </p>
-      )}
-      {files.length > 0 && (
-        <p className="effect">
-          <Brain />
-          <span>
-            <b>Take back</b> its change to {describeThings(files)}
-          </span>
-        </p>
-      )}
-      {schedules.length > 0 && (
-        <p className="effect">
-          <CalendarClock />
-          <span>
-            <b>Take back</b> the making or deleting of {describeThings(schedules)}
-          </span>
-        </p>
-      )}
-      {returns.length + goes.length + reverts.length === 0 && <p className="effect">Change nothing.</p>}
+      ))}
+      {effects.length === 0 && <p className="effect">Change nothing.</p>}
       <Conflicts title="Keep" kept={preview} />
     </div>
   );

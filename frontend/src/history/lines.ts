@@ -1,3 +1,4 @@
+import type { Change } from "../api/types";
 import { COLORS } from "../board/colors";
 import { formatLength, type Units } from "../garden/units";
 import { changedFields, type Entities, type Fields } from "../spaces/edits";
@@ -5,12 +6,6 @@ import { fieldWord, labelOf, mention } from "../spaces/labels";
 import { clipped, count } from "../ui/words";
 
 const LENGTHS = new Set(["x", "y", "width", "height", "spacingCm"]);
-
-interface Change {
-  id: string;
-  before?: Fields | null;
-  after?: Fields | null;
-}
 
 export interface Line {
   verb: "Added" | "Changed" | "Deleted";

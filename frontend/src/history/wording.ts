@@ -1,4 +1,4 @@
-import type { UndoConflict } from "../api/types";
+import type { UndoConflict, UndoPreview } from "../api/types";
 import { fieldWords, mention } from "../spaces/labels";
 import { clipped, count, listOf } from "../ui/words";
 
@@ -53,10 +53,7 @@ function describeOutside(tools: string[]): string[] {
   ].filter((line) => line !== false);
 }
 
-export interface Kept {
-  conflicts: UndoConflict[];
-  notReverted: string[];
-}
+export type Kept = Pick<UndoPreview, "conflicts" | "notReverted">;
 
 /** All that an undo leaves as it is, a line each. */
 export function describeKept({ conflicts, notReverted }: Kept): string[] {

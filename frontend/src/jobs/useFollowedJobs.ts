@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { backOff } from "../api/poll";
 import { refresh } from "../api/queries";
-import { changedIds } from "../history/queries";
+import { followChanges } from "../history/follow";
 import { useSpace } from "../spaces/context";
 import { isUnderWay, jobsQuery, NO_JOBS, type Job } from "./queries";
 
@@ -27,14 +27,10 @@ export function useFollowedJobs(sessionId: string | undefined): Job[] {
 
   const unfinished = useRef(new Set<string>());
   useEffect(() => {
-    const showChanges = async (changeSetId: string) => {
-      const [ids] = await Promise.all([changedIds(changeSetId), replica.pull()]);
-      attention.getState().camera?.follow(ids);
-    };
     for (const { id, changeSetId, data } of jobs) {
       void refresh("change-set", changeSetId);
       // Once, at its end: following every step would keep taking the camera from the person.
-      if (data.changed && unfinished.current.has(id)) showChanges(changeSetId).catch(() => undefined);
+      if (data.changed && unfinished.current.has(id)) followChanges({ replica, attention }, changeSetId);
     }
     unfinished.current = new Set(jobs.filter(isUnderWay).map(({ id }) => id));
   }, [jobs, replica, attention]);

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { openDialog } from "../ui/dialogs";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import "./mcp.css";
 import { useMcpServers } from "./queries";
 import { ServerCard } from "./ServerCard";
@@ -16,7 +16,7 @@ export default function McpSection() {
           <ServerCard key={server.id} server={server} />
         ))}
       </ul>
-      {servers.error && <Notice tone="error">{servers.error.message}</Notice>}
+      <Failure error={servers.error} />
       <div className="row end">
         <button className="button primary" onClick={() => openDialog(<ServerDialog />)}>
           <Plus />

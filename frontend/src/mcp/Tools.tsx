@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
+import type { McpServer, McpTool, McpTrust } from "../api/types";
 import { ask } from "../ui/prompts";
 import { count } from "../ui/words";
-import { setTrust, type McpServer, type McpTool } from "./queries";
+import { setTrust } from "./queries";
 
 const TRUST = "A trusted tool runs without anyone's approval, and can be sent anything in the chat.";
 
@@ -46,7 +47,7 @@ function ToolRow({ tool, onToggle }: { tool: McpTool; onToggle?: () => void }) {
 export function Tools({ server }: { server: McpServer }) {
   const { tools, trusted, trustedTools } = server;
   const trust = useMutation({
-    mutationFn: (change: Parameters<typeof setTrust>[1]) => setTrust(server, change),
+    mutationFn: (change: McpTrust) => setTrust(server, change),
   });
   const leftOut = tools.filter((tool) => tool.leftOut).length;
 

@@ -1,11 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { refresh } from "../api/queries";
-import type { components } from "../api/schema";
-
-type Schemas = components["schemas"];
-export type McpServer = Schemas["McpServerInfo"];
-export type McpTool = Schemas["McpToolInfo"];
+import type { McpServer, McpServerConfig, McpTrust } from "../api/types";
 
 const inServer = (id: string) => ({ params: { path: { id } } });
 
@@ -16,14 +12,14 @@ export function useMcpServers() {
   });
 }
 
-export async function saveServer(id: string | undefined, body: Schemas["McpServerConfig"]) {
+export async function saveServer(id: string | undefined, body: McpServerConfig) {
   await (id
     ? api.PUT("/api/mcp-servers/{id}", { ...inServer(id), body })
     : api.POST("/api/mcp-servers", { body }));
   await refresh("mcp-servers");
 }
 
-export async function setTrust({ id, trusted, trustedTools }: McpServer, change: Schemas["McpTrust"]) {
+export async function setTrust({ id, trusted, trustedTools }: McpServer, change: McpTrust) {
   await api.PUT("/api/mcp-servers/{id}/trust", {
     ...inServer(id),
     body: { trusted, trustedTools, ...change },

@@ -5,7 +5,7 @@ import { useMe } from "../auth/account";
 import { Dialog } from "../ui/Dialog";
 import { closeDialog, openDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
 import "./media.css";
 import { ProviderForm } from "./ProviderForm";
@@ -103,7 +103,7 @@ export default function MediaSection() {
           );
         })}
       </ul>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { api, data } from "../api/client";
+import { putSigned } from "../api/signed";
 import type { MediaFile } from "./files";
 
 /** Keeps an image among a space's files, and returns its address. */
@@ -6,9 +7,7 @@ export async function uploadImage(id: string, image: Blob): Promise<string> {
   const upload = await data(
     api.POST("/api/spaces/{id}/image-uploads", { params: { path: { id } }, body: { size: image.size } }),
   );
-  // Not through `api`: the link may lead to S3, which must not get the token.
-  const sent = await fetch(upload.url, { method: "PUT", body: image }).catch(() => undefined);
-  if (!sent?.ok) throw new Error("The upload broke off.");
+  await putSigned(upload.url, image);
   const params = { path: { id, name: upload.id } };
   return (await data(api.POST("/api/spaces/{id}/image-uploads/{name}/complete", { params }))).url;
 }

@@ -1,4 +1,5 @@
 import { lazy } from "react";
+import { cloneMemory } from "../auth/git";
 import { Command } from "../ui/Command";
 import { Dialog } from "../ui/Dialog";
 import { closeDialog, openDialog } from "../ui/dialogs";
@@ -6,14 +7,13 @@ import { closeDialog, openDialog } from "../ui/dialogs";
 const TokensDialog = lazy(() => import("../auth/TokensDialog"));
 
 export function CloneDialog() {
-  const command = `git -c http.extraHeader="Authorization: Bearer TOKEN" clone ${location.origin}/git/memory.git`;
   return (
     <Dialog title="Clone your memory" wide onClose={closeDialog}>
       <p className="muted">
         Your memory is a git repository. Put one of your tokens in place of <code>TOKEN</code>, and give{" "}
         <code>git pull</code> the same <code>-c</code> option.
       </p>
-      <Command text={command} label="Copy the command" />
+      <Command text={cloneMemory("TOKEN")} label="Copy the command" />
       <div className="row end">
         <button className="button" onClick={() => openDialog(<TokensDialog />)}>
           Create a token

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FilePlus, History, Target, Upload } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { hasStatus } from "../api/client";
@@ -8,11 +8,10 @@ import { Field } from "../ui/Field";
 import { pickFiles } from "../ui/files";
 import { IconButton } from "../ui/IconButton";
 import { ask } from "../ui/prompts";
+import { useSettled } from "../ui/useSettled";
 import { memoryPath, useMemoryPlace } from "./place";
 import { filesQuery, saveFile, searchQuery } from "./queries";
 import { Tree } from "./Tree";
-
-const TYPING_MS = 200;
 
 function askForFile() {
   ask(
@@ -32,11 +31,7 @@ export function Contents({ onUpload }: { onUpload: (files: File[]) => void }) {
   const { view, file } = useMemoryPlace();
   const files = useQuery(filesQuery);
   const [typed, setTyped] = useState("");
-  const [query, setQuery] = useState("");
-  useEffect(() => {
-    const pause = setTimeout(() => setQuery(typed.trim()), TYPING_MS);
-    return () => clearTimeout(pause);
-  }, [typed]);
+  const query = useSettled(typed.trim());
 
   return (
     <nav className="memory-contents" aria-label="Memory">

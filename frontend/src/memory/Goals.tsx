@@ -6,7 +6,7 @@ import type { Goal } from "../api/types";
 import { Loading } from "../ui/Empty";
 import { Form } from "../ui/Form";
 import { IconButton } from "../ui/IconButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { goalsQuery, saveGoals } from "./queries";
 import { Sheet } from "./Sheet";
 
@@ -45,7 +45,7 @@ export function Goals() {
   return (
     <Sheet title="Goals">
       <p className="muted">The assistant reads these at the start of every turn that has memory on.</p>
-      {problem && <Notice tone="error">{problem.message}</Notice>}
+      <Failure error={problem} />
       {!goals && !error && <Loading />}
       {goals && (
         <>
@@ -64,7 +64,7 @@ export function Goals() {
               </li>
             ))}
           </ul>
-          <Form submitLabel="Add" onSubmit={({ text = "" }) => add(text)}>
+          <Form inline submitLabel="Add" onSubmit={({ text = "" }) => add(text)}>
             <input
               className="input"
               name="text"

@@ -5,7 +5,7 @@ import type { Model, ModelConfig, Preset } from "../api/types";
 import { Choices } from "../ui/Choices";
 import { Field } from "../ui/Field";
 import { Form, numberIn, valuesOf, type FormValues } from "../ui/Form";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
 import { WithCode } from "../ui/WithCode";
 import "./models.css";
 import { PriceFields } from "./PriceFields";
@@ -155,7 +155,7 @@ export function ModelForm({ model, presets, onDone }: Props) {
           </div>
         </details>
         {check.data && <Notice tone={check.data.ok ? "success" : "error"}>{check.data.detail}</Notice>}
-        {check.error && <Notice tone="error">{check.error.message}</Notice>}
+        <Failure error={check.error} />
       </Form>
     </>
   );

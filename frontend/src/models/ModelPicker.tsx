@@ -3,7 +3,7 @@ import { useMe } from "../auth/account";
 import { openSettings } from "../settings/open";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { openModelForm } from "./open";
-import { useModels } from "./queries";
+import { useChosenModel, useModels } from "./queries";
 
 export function ModelPicker({
   modelId,
@@ -13,10 +13,10 @@ export function ModelPicker({
   onChoose: (id: string) => void;
 }) {
   const models = useModels().data?.items;
+  const chosen = useChosenModel(modelId);
   const admin = useMe()?.admin;
   if (!models) return null;
 
-  const chosen = models.find((model) => model.id === modelId) ?? models.find((model) => model.isDefault);
   if (!chosen) {
     return admin ? (
       <button className="button small quiet" onClick={() => openModelForm()}>

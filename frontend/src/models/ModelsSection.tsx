@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import type { Model } from "../api/types";
 import { IconButton } from "../ui/IconButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
 import { openModelForm } from "./open";
 import { makeDefault, removeModel, useModels } from "./queries";
@@ -62,7 +62,7 @@ export default function ModelsSection() {
           </li>
         ))}
       </ul>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
       <div className="row end">
         <button className="button primary" onClick={() => openModelForm()}>
           <Plus />

@@ -9,6 +9,12 @@ export function useModels() {
   return useQuery({ queryKey: ["models"], queryFn: () => data(api.GET("/api/models")) });
 }
 
+/** The model that a chat speaks to: the one that it names, or else the default. */
+export function useChosenModel(modelId?: string | null) {
+  const models = useModels().data?.items ?? [];
+  return models.find(({ id }) => id === modelId) ?? models.find(({ isDefault }) => isDefault);
+}
+
 export async function saveModel(id: string | undefined, body: ModelConfig) {
   await (id ? api.PUT("/api/models/{id}", { ...inModel(id), body }) : api.POST("/api/models", { body }));
   await refresh("models");

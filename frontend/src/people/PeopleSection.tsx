@@ -3,10 +3,10 @@ import { useState } from "react";
 import type { Invitation, Person } from "../api/types";
 import { NameField } from "../auth/NameField";
 import { Command } from "../ui/Command";
-import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { MoreButton } from "../ui/MoreButton";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
+import { askToConfirm } from "../ui/prompts";
 import { PersonRow } from "./PersonRow";
 import { change, invite, usePeople, type Action } from "./queries";
 
@@ -24,32 +24,21 @@ function Invited({ invitation: { person, mailed, token } }: { invitation: Invita
   );
 }
 
-function ConfirmDisabling({ person, onDone }: { person: Person; onDone: () => void }) {
-  return (
-    <Dialog title={`Disable ${person.name}?`} onClose={onDone}>
-      <Form
-        submitLabel="Disable"
-        danger
-        onSubmit={() => change(person.id, "disable").then(onDone)}
-        onCancel={onDone}
-      >
-        <p className="muted">
-          Their tokens end and their work stops. A space that they alone own passes to another member, or else
-          to you. Their chats, memory and repositories are kept, and stay private.
-        </p>
-      </Form>
-    </Dialog>
+function askToDisable({ id, name }: Person) {
+  askToConfirm(
+    { title: `Disable ${name}?`, action: "Disable" },
+    "Their tokens end and their work stops. A space that they alone own passes to another member, or else to you. Their chats, memory and repositories are kept, and stay private.",
+    () => change(id, "disable"),
   );
 }
 
 export default function PeopleSection() {
   const people = usePeople();
   const [invitation, setInvitation] = useState<Invitation>();
-  const [leaving, setLeaving] = useState<Person>();
   const act = useMutation({
     mutationFn: async ({ person, action }: { person: Person; action: Action | "resend" }) => {
       setInvitation(undefined);
-      if (action === "disable") setLeaving(person);
+      if (action === "disable") askToDisable(person);
       else if (action === "resend") setInvitation(await invite(person.name));
       else await change(person.id, action);
     },
@@ -65,12 +54,11 @@ export default function PeopleSection() {
         ))}
       </ul>
       <MoreButton pages={people} />
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
       {invitation && <Invited invitation={invitation} />}
       <Form inline submitLabel="Invite" onSubmit={({ name = "" }) => invite(name).then(setInvitation)}>
         <NameField />
       </Form>
-      {leaving && <ConfirmDisabling person={leaving} onDone={() => setLeaving(undefined)} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pause, Pencil, Play, Trash2 } from "lucide-react";
 import { Link } from "wouter";
+import type { Schedule } from "../api/types";
 import { sessionPath } from "../sessions/queries";
 import { showPanel } from "../shell/layout";
 import { formatDate } from "../ui/dates";
@@ -9,7 +10,7 @@ import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
 import { clipped } from "../ui/words";
-import { deleteSchedule, updateSchedule, type Schedule } from "./queries";
+import { deleteSchedule, updateSchedule } from "./queries";
 import { ScheduleDialog } from "./ScheduleDialog";
 
 export function ScheduleRow({ schedule }: { schedule: Schedule }) {

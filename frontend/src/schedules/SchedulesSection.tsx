@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { openDialog } from "../ui/dialogs";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { useSchedules } from "./queries";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { ScheduleRow } from "./ScheduleRow";
@@ -20,7 +20,7 @@ export default function SchedulesSection() {
           <ScheduleRow key={schedule.id} schedule={schedule} />
         ))}
       </ul>
-      {schedules.error && <Notice tone="error">{schedules.error.message}</Notice>}
+      <Failure error={schedules.error} />
       <div className="row end">
         <button className="button primary" onClick={() => openDialog(<ScheduleDialog />)}>
           <Plus />

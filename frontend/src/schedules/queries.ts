@@ -1,13 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { refresh } from "../api/queries";
-import type { components } from "../api/schema";
+import type { SchedulePatch, Timing } from "../api/types";
 import { createSession, deleteSession } from "../sessions/queries";
 import { clipped } from "../ui/words";
-
-type Schemas = components["schemas"];
-export type Schedule = Schemas["ScheduleShown"];
-export type Timing = Schemas["Timing"];
 
 const inSchedule = (id: string) => ({ params: { path: { id } } });
 
@@ -37,7 +33,7 @@ export async function addScheduleInNewChat(spaceId: string, prompt: string, timi
   await refresh("sessions", "list");
 }
 
-export async function updateSchedule(id: string, body: Schemas["SchedulePatch"]) {
+export async function updateSchedule(id: string, body: SchedulePatch) {
   await api.PATCH("/api/schedules/{id}", { ...inSchedule(id), body });
   await refresh("schedules");
 }

@@ -1,5 +1,5 @@
+import type { Timing } from "../api/types";
 import type { FormValues } from "../ui/Form";
-import type { Timing } from "./queries";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 

@@ -1,18 +1,18 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
+import type { SessionFound } from "../api/types";
 import { showPanel } from "../shell/layout";
 import { useSpaces } from "../spaces/queries";
 import { formatDate } from "../ui/dates";
 import { Dialog } from "../ui/Dialog";
 import { closeDialog } from "../ui/dialogs";
 import { MoreButton } from "../ui/MoreButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
+import { useSettled } from "../ui/useSettled";
 import { count } from "../ui/words";
 import { sessionPath, titleOf } from "./queries";
-import { useSearch, type Found } from "./search";
+import { useSearch } from "./search";
 import "./search.css";
-
-const PAUSE_MS = 250;
 
 function Marked({ text, query }: { text: string; query: string }) {
   const words = query.split(/\s+/).map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
@@ -21,7 +21,7 @@ function Marked({ text, query }: { text: string; query: string }) {
     .map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
 }
 
-function Result({ found, query }: { found: Found; query: string }) {
+function Result({ found, query }: { found: SessionFound; query: string }) {
   const space = useSpaces().data?.find(({ id }) => id === found.spaceId);
   const arrive = () => {
     closeDialog();
@@ -44,11 +44,7 @@ function Result({ found, query }: { found: Found; query: string }) {
 
 export default function SearchDialog() {
   const [typed, setTyped] = useState("");
-  const [query, setQuery] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery(typed.trim()), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const query = useSettled(typed.trim());
   const search = useSearch(query);
   const found = search.data;
 
@@ -70,7 +66,7 @@ export default function SearchDialog() {
       <p className="hint truncate" role="status">
         {standing}
       </p>
-      {search.error && <Notice tone="error">{search.error.message}</Notice>}
+      <Failure error={search.error} />
       <ul className="plain-list found-chats">
         {found?.map((each) => (
           <li key={each.id}>

@@ -1,6 +1,7 @@
 import { queryOptions, useInfiniteQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { itemsOf, paged, refresh } from "../api/queries";
+import type { SessionPatch } from "../api/types";
 import { spacePath } from "../spaces/queries";
 import { download } from "../ui/files";
 
@@ -30,17 +31,13 @@ export function sessionQuery(id: string) {
   });
 }
 
-export interface ChatOptions {
-  modelId?: string | null;
-  /** With none, memory is on only while the person is alone in the space. */
-  memory?: boolean | null;
-}
+export type ChatOptions = Pick<SessionPatch, "modelId" | "memory">;
 
-export function createSession(spaceId: string, options: ChatOptions & { title?: string }) {
+export function createSession(spaceId: string, options: SessionPatch) {
   return data(api.POST("/api/sessions", { body: { spaceId, ...options } }));
 }
 
-export async function updateSession(id: string, body: ChatOptions & { title?: string }) {
+export async function updateSession(id: string, body: SessionPatch) {
   await api.PATCH("/api/sessions/{id}", { ...inSession(id), body });
   await refresh("sessions");
 }

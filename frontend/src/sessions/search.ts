@@ -1,15 +1,13 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { itemsOf, paged } from "../api/queries";
-import type { components } from "../api/schema";
-
-export type Found = components["schemas"]["SessionFound"];
+import type { SessionFound } from "../api/types";
 
 const ENOUGH = 10;
 
 /** The server reads a few sessions for each request, so an empty page does not mean that nothing matches. */
 async function searchFrom(query: string, cursor: string | undefined, signal: AbortSignal) {
-  const items: Found[] = [];
+  const items: SessionFound[] = [];
   do {
     const page = await data(
       api.GET("/api/search/sessions", { params: { query: { query, cursor } }, signal }),

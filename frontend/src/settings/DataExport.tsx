@@ -4,7 +4,7 @@ import { api, data } from "../api/client";
 import { queryClient, refresh } from "../api/queries";
 import { formatDate } from "../ui/dates";
 import { downloadFrom } from "../ui/files";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
 import { bytes } from "../ui/words";
 
 const exportQuery = queryOptions({
@@ -43,7 +43,7 @@ export function DataExport() {
           The export could not be made. Try again, or ask an administrator to read the server's log.
         </Notice>
       )}
-      {error && <Notice tone="error">{error.message}</Notice>}
+      <Failure error={error} />
       <div className="row wrap">
         <button className="button" aria-disabled={preparing} onClick={() => !preparing && prepare.mutate()}>
           {preparing && <LoaderCircle className="spin" />}

@@ -6,6 +6,7 @@ import { download, pickFiles } from "../ui/files";
 import { MenuItem, MenuSeparator } from "../ui/Menu";
 import { tell } from "../ui/prompts";
 import { toast, toastError } from "../ui/toasts";
+import { messageOf } from "../ui/words";
 import { useSpace, type OpenSpace } from "./context";
 
 const FORMAT_WORDS: Partial<Record<string, string>> = {
@@ -47,9 +48,7 @@ export function FileItems({ kind }: { kind?: KindShown }) {
     pickFiles({}, ([file]) => {
       if (!file) return;
       importFrom(open, format, file).catch((error: unknown) =>
-        tell(`Could not import ${file.name}`, "error", [
-          error instanceof Error ? error.message : String(error),
-        ]),
+        tell(`Could not import ${file.name}`, "error", [messageOf(error)]),
       );
     });
   return (

@@ -9,7 +9,7 @@ import { closeDialog } from "../ui/dialogs";
 import { Field, Options } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { IconButton } from "../ui/IconButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { removeMember, setMember, useSpaces } from "./queries";
 
 const ROLES: Record<Role, string> = { editor: "Editor", viewer: "Viewer", owner: "Owner" };
@@ -54,7 +54,7 @@ export default function MembersDialog({ spaceId }: { spaceId: string }) {
           </li>
         ))}
       </ul>
-      {change.error && <Notice tone="error">{change.error.message}</Notice>}
+      <Failure error={change.error} />
       {isOwner && (
         <Form
           submitLabel="Add member"

@@ -7,7 +7,7 @@ import { Dialog } from "../ui/Dialog";
 import { closeDialog } from "../ui/dialogs";
 import { Field } from "../ui/Field";
 import { Form, type FormValues } from "../ui/Form";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { capitalised } from "../ui/words";
 import { spaceKind } from "./kinds";
 import { createSpace, kindsQuery, spacePath } from "./queries";
@@ -43,7 +43,7 @@ export default function NewSpaceDialog() {
             );
           })}
         </div>
-        {kinds.error && <Notice tone="error">{kinds.error.message}</Notice>}
+        <Failure error={kinds.error} />
         {isGarden ? <SizeFields /> : <SettingFields key={chosen} schema={schema} />}
       </Form>
     </Dialog>

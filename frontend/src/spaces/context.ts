@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import { useStore } from "zustand";
-import type { Space } from "../api/types";
+import type { Entity, Space } from "../api/types";
 import type { Attention } from "./attention";
 import type { Replica } from "./replica";
 
@@ -25,6 +25,16 @@ export function useEntities() {
 
 export function useSelected() {
   return useStore(useSpace().attention, (state) => state.selected);
+}
+
+/** The selected entities that still exist. */
+export function useSelection(): Entity[] {
+  const entities = useEntities();
+  return [...useSelected()].flatMap((id) => entities.get(id) ?? []);
+}
+
+export function useIsSelectedAlone(id: string) {
+  return useStore(useSpace().attention, ({ selected }) => selected.size === 1 && selected.has(id));
 }
 
 export function useIsHighlighted(id: string) {

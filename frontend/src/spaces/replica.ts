@@ -3,9 +3,9 @@ import { api, data, hasStatus, isTransient } from "../api/client";
 import { refresh } from "../api/queries";
 import { serial } from "../api/serial";
 import type { Entity, SpaceContents } from "../api/types";
-import { toast, toastError } from "../ui/toasts";
 import { announceClash } from "./clashes";
 import { foresee, rebase, withSketch, type Entities, type Intent } from "./edits";
+import { announceRefusal } from "./refusals";
 
 const RETRY_MS = 1500;
 const TIMEOUT_MS = 30_000;
@@ -126,28 +126,4 @@ export class Replica {
     const unsaved = [...this.#pending, ...sketched];
     this.store.setState({ entities: foresee(this.#confirmed, unsaved.flat()), unsaved: unsaved.length });
   }
-}
-
-/** The server starts with the id of what it refused, which means nothing to a person. */
-function byName(refusal: string, intents: Intent[]) {
-  const entity = intents
-    .map((intent) => (intent.op === "create" ? intent.entity : intent.seen))
-    .find(({ id }) => refusal.startsWith(`'${id}': `));
-  if (!entity) return refusal;
-  const reason = refusal.slice(`'${entity.id}': `.length);
-  return typeof entity.name === "string" && entity.name ? `“${entity.name}”: ${reason}` : reason;
-}
-
-/** A refused edit leaves the screen, so any words in it are offered back. */
-function announceRefusal(error: unknown, intents: Intent[]) {
-  const written = intents
-    .map((intent) => (intent.op === "create" ? intent.entity : intent.op === "update" ? intent.set : {}))
-    .flatMap(({ title, text, label }) => [title, text, label])
-    .filter((words) => typeof words === "string" && words !== "")
-    .join("\n\n");
-  const copy = () => void navigator.clipboard.writeText(written).catch(toastError);
-  const cause = error instanceof Error ? byName(error.message, intents) : "";
-  toast(`Your edit was not saved. ${cause}`, written ? { label: "Copy my text", run: copy } : undefined);
-  // The likeliest cause is a change of role.
-  void refresh("spaces");
 }

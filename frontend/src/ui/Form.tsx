@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { Notice } from "./Notice";
+import { Failure } from "./Notice";
 
 export type FormValues = Partial<Record<string, string>>;
 
@@ -57,7 +57,7 @@ export function Form({
       }}
     >
       {children}
-      {submit.error && <Notice tone="error">{submit.error.message}</Notice>}
+      <Failure error={submit.error} />
       <div className="row end wrap">
         {actions && <div className="grow">{actions}</div>}
         {onCancel && (

@@ -12,3 +12,8 @@ export function Notice({ tone, children }: { tone: keyof typeof ICONS; children:
     </div>
   );
 }
+
+/** Why a request failed, if it did. */
+export function Failure({ error }: { error: Error | null }) {
+  return error && <Notice tone="error">{error.message}</Notice>;
+}

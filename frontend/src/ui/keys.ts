@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useDocumentEvent } from "./useDocumentEvent";
 
 export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl+";
 
@@ -23,15 +23,10 @@ export function chord(event: KeyboardEvent): string {
 
 /** Runs the action for a chord that is pressed anywhere but in a field. */
 export function useChords(actions: Partial<Record<string, () => void>>) {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useDocumentEvent("keydown", (event) => {
     const action = actions[chord(event)];
     if (!action || isTyping(event) || event.repeat) return;
     event.preventDefault();
     action();
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event);
-    document.addEventListener("keydown", listener);
-    return () => document.removeEventListener("keydown", listener);
-  }, []);
 }

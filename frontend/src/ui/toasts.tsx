@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { create } from "zustand";
 import { IconButton } from "./IconButton";
+import { messageOf } from "./words";
 
 export interface ToastAction {
   label: string;
@@ -26,7 +27,7 @@ export function toast(text: string, action?: ToastAction) {
 }
 
 export function toastError(error: unknown) {
-  toast(error instanceof Error ? error.message : String(error));
+  toast(messageOf(error));
 }
 
 export function Toasts() {

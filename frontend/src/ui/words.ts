@@ -18,3 +18,7 @@ export function clipped(text: string, length: number): string {
 export function bytes(n: number): string {
   return n < 1_000_000 ? `${Math.ceil(n / 1000)} kB` : `${(n / 1_000_000).toFixed(1)} MB`;
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
+import type { PersonsUsage } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { closeDialog } from "../ui/dialogs";
 import { Field } from "../ui/Field";
 import { Form, numberIn, type FormValues } from "../ui/Form";
-import { Notice } from "../ui/Notice";
-import { setBudget, type PersonsUsage } from "./queries";
+import { Failure } from "../ui/Notice";
+import { setBudget } from "./queries";
 
 const LIMIT = { type: "number", min: 0, placeholder: "No limit" };
 
@@ -32,7 +33,7 @@ export function BudgetDialog({ person: { userId, name, budget, hasOwnBudget } }:
           <Field label="Dollars" name="cost" step="any" defaultValue={budget.cost ?? ""} {...LIMIT} />
           <Field label="Tokens" name="tokens" defaultValue={budget.tokens ?? ""} {...LIMIT} />
         </div>
-        {reset.error && <Notice tone="error">{reset.error.message}</Notice>}
+        <Failure error={reset.error} />
       </Form>
     </Dialog>
   );

@@ -1,11 +1,12 @@
+import type { PersonsUsage } from "../api/types";
 import { Avatar } from "../ui/Avatar";
 import { openDialog } from "../ui/dialogs";
 import { MoreButton } from "../ui/MoreButton";
-import { Notice } from "../ui/Notice";
+import { Failure } from "../ui/Notice";
 import { count } from "../ui/words";
 import { describeBudget, dollars, isSpent, tokensOf } from "./amounts";
 import { BudgetDialog } from "./BudgetDialog";
-import { useEveryonesUsage, type PersonsUsage } from "./queries";
+import { useEveryonesUsage } from "./queries";
 
 function PersonRow({ person }: { person: PersonsUsage }) {
   const {
@@ -58,7 +59,7 @@ export function Everyone() {
         ))}
       </ul>
       <MoreButton pages={people} />
-      {people.error && <Notice tone="error">{people.error.message}</Notice>}
+      <Failure error={people.error} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useMe } from "../auth/account";
 import { Loading } from "../ui/Empty";
-import { Notice } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
 import { dollars, isSpent, tokensOf } from "./amounts";
 import { Everyone } from "./Everyone";
 import { useOwnUsage } from "./queries";
@@ -43,7 +43,7 @@ function Total({ label, used, limit, format }: TotalProps) {
 export default function UsageSection() {
   const admin = useMe()?.admin;
   const { data: usage, error } = useOwnUsage();
-  if (!usage) return error ? <Notice tone="error">{error.message}</Notice> : <Loading />;
+  if (!usage) return error ? <Failure error={error} /> : <Loading />;
 
   const {
     budget,

@@ -1,5 +1,5 @@
+import type { Usage } from "../api/types";
 import { dollars } from "./amounts";
-import type { Usage } from "./queries";
 
 export function UsageTable({ by, rows }: { by: string; rows: { name: string; used: Usage }[] }) {
   return (

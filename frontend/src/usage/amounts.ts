@@ -1,10 +1,10 @@
+import type { Budget, Usage } from "../api/types";
 import { count } from "../ui/words";
-import type { Budget, Usage } from "./queries";
 
 export function dollars(amount: number): string {
-  // A short turn costs less than a cent, and should not read as free.
-  const maximumFractionDigits = amount < 0.01 ? 4 : 2;
-  return amount.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits });
+  // Most turns cost less than a cent, and should not read as free.
+  const digits = amount > 0 && amount < 0.01 && { maximumSignificantDigits: 2 };
+  return amount.toLocaleString("en", { style: "currency", currency: "USD", ...digits });
 }
 
 export function tokensOf({ inputTokens = 0, outputTokens = 0 }: Usage): number {

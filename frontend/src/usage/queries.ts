@@ -1,12 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { itemsOf, paged, refresh } from "../api/queries";
-import type { components } from "../api/schema";
-
-type Schemas = components["schemas"];
-export type Usage = Schemas["Usage"];
-export type Budget = Schemas["Budget"];
-export type PersonsUsage = Schemas["PersonsUsage"];
+import type { Budget } from "../api/types";
 
 export function useOwnUsage() {
   return useQuery({ queryKey: ["usage", "own"], queryFn: () => data(api.GET("/api/usage")), staleTime: 0 });

@@ -1,5 +1,0 @@
-import { openSettings } from "../settings/open";
-
-export function openMedia() {
-  openSettings("media");
-}
