@@ -7,9 +7,9 @@ import {
   useViewportStore,
   type OnConnectEnd,
 } from "@xyflow/react";
-import "@xyflow/react/base.css";
 import { LoaderCircle, StickyNote } from "lucide-react";
 import { useCallback, useMemo, useState, type MouseEvent } from "react";
+import { FLOW } from "../canvas/flow";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { Empty } from "../ui/Empty";
 import { idAt } from "./attaching";
@@ -30,11 +30,10 @@ import { useOverview } from "./useOverview";
 import { useSharedCamera } from "./useSharedCamera";
 import { useShortcuts } from "./useShortcuts";
 import { useTransfers } from "./useTransfers";
-import { ZoomBar } from "./ZoomBar";
+import { ViewBar } from "./ViewBar";
 
 const NODE_TYPES = { thing: ThingView };
 const EDGE_TYPES = { connector: ConnectorView };
-const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
 // React Flow lets a finger pan if any button does, and then a finger could not draw a selection.
 const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const MIDDLE_AND_RIGHT_BUTTONS = [1, 2];
@@ -103,7 +102,7 @@ function Surface() {
 
   return (
     <section
-      className="board"
+      className="canvas board"
       aria-label="Board"
       tabIndex={-1}
       onPointerDownCapture={touched}
@@ -113,9 +112,10 @@ function Surface() {
       {canDraw && (
         <Toolbar commands={commands} panning={panning} setPanning={setPanning} pickImages={pickImages} />
       )}
-      <ZoomBar />
+      <ViewBar />
       <DistantContext value={distant}>
         <ReactFlow
+          {...FLOW}
           nodes={nodes}
           edges={edges}
           nodeTypes={NODE_TYPES}
@@ -132,17 +132,11 @@ function Surface() {
           nodesConnectable={canDraw}
           connectionMode={ConnectionMode.Loose}
           connectOnClick={false}
-          deleteKeyCode={null}
-          multiSelectionKeyCode={MULTI_SELECT_KEYS}
-          selectionKeyCode={null}
           selectionOnDrag={canEdit && !panning}
           panOnDrag={panning || !canEdit || (!BY_TOUCH && MIDDLE_AND_RIGHT_BUTTONS)}
-          panOnScroll
-          zoomOnDoubleClick={false}
           ariaLabelConfig={SPOKEN}
           minZoom={FIT.minZoom}
           maxZoom={3}
-          elevateNodesOnSelect={false}
           zIndexMode="manual"
           onlyRenderVisibleElements={crowded}
           fitView={openedFull}

@@ -8,15 +8,14 @@ import {
   type XYPosition,
 } from "@xyflow/react";
 import { memo, useState } from "react";
+import { anchorOf, facingSides, type Side } from "../canvas/geometry";
 import { useIsHighlighted, useIsSelectedAlone } from "../spaces/context";
 import type { End } from "./attaching";
 import { tint } from "./colors";
 import { useCanDraw, useEditing } from "./editing";
 import { EndGrip } from "./EndGrip";
-import { anchorOf, facingSides } from "./geometry";
 import { POSITIONS, type ConnectorEdge } from "./graph";
 import { InPlace } from "./InPlace";
-import type { Side } from "./things";
 
 const ARROW_TURN = { left: 0, top: 90, right: 180, bottom: 270 };
 

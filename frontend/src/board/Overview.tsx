@@ -1,9 +1,9 @@
 import { ViewportPortal, type Rect } from "@xyflow/react";
 import { memo, useMemo } from "react";
 import { useStore } from "zustand";
+import { centreOf } from "../canvas/geometry";
 import { useEntities, useSpace } from "../spaces/context";
 import { tint } from "./colors";
-import { centreOf } from "./geometry";
 import { thingsOn } from "./shelf";
 import { isConnector, rectOf } from "./things";
 

@@ -1,8 +1,8 @@
 import { Position, type Edge, type Node, type Rect } from "@xyflow/react";
+import { anchorOf } from "../canvas/geometry";
 import type { Entities } from "../spaces/edits";
 import { labelOf, mention } from "../spaces/labels";
 import { capitalised } from "../ui/words";
-import { anchorOf } from "./geometry";
 import { isConnector, rectOf, SHELVED, type Connector, type Thing } from "./things";
 
 export type ThingNode = Node<{ thing: Thing }, "thing">;

@@ -1,7 +1,6 @@
 import type { Rect } from "@xyflow/react";
 import type { Entity } from "../api/types";
-
-export type Side = "top" | "right" | "bottom" | "left";
+import type { Side } from "../canvas/geometry";
 
 /** Marks a thing whose position is the page's own choice, and cannot be changed. A symbol is nobody's field. */
 export const SHELVED = Symbol("shelved");

@@ -1,7 +1,8 @@
-import { getViewportForBounds, useReactFlow, useReactFlowStoreApi, type Rect } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
 import { useMemo } from "react";
+import { glide, viewOf } from "../canvas/camera";
+import { boundsOf, contains, overlaps } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
-import { boundsOf, contains, overlaps } from "./geometry";
 import { thingsOn } from "./shelf";
 import { rectOf, type Thing } from "./things";
 
@@ -11,8 +12,6 @@ const BARS = 66;
 /** Leaves room for the bars that float over the board. */
 export const FIT = { minZoom: 0.02, maxZoom: 1, padding: { x: "5%", y: "72px" } } as const;
 
-export const glide = () => ({ duration: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 250 });
-
 export function useCamera() {
   const { replica } = useSpace();
   const flow = useReactFlow();
@@ -21,15 +20,7 @@ export function useCamera() {
   return useMemo(() => {
     const things = () => thingsOn(replica.store.getState().entities);
 
-    /** The part of the board that is on screen. */
-    const view = (): Rect => {
-      const {
-        width,
-        height,
-        transform: [x, y, zoom],
-      } = viewportStore.getState();
-      return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
-    };
+    const view = () => viewOf(viewportStore.getState());
 
     const visible = () => {
       const shown = view();
@@ -61,6 +52,14 @@ export function useCamera() {
       frame(nodes.length > 0 ? nodes : things());
     };
 
-    return { view, visible, reveal, fit };
+    return {
+      view,
+      visible,
+      reveal,
+      fit,
+      zoomIn: () => void flow.zoomIn(glide()),
+      zoomOut: () => void flow.zoomOut(glide()),
+      actualSize: () => void flow.zoomTo(1, glide()),
+    };
   }, [replica, flow, viewportStore]);
 }

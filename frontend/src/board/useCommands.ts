@@ -1,13 +1,13 @@
 import type { XYPosition } from "@xyflow/react";
 import { useMemo } from "react";
 import type { Entity } from "../api/types";
+import { boundsOf, centreOf, freeSpot } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
 import { draft, type Fields } from "../spaces/edits";
 import { reattached, type End } from "./attaching";
 import { copiesOf, topZ, withConnectors } from "./copies";
 import { askForDetails, hasDetails } from "./details";
 import { useEditing } from "./editing";
-import { boundsOf, centreOf, freeSpot } from "./geometry";
 import { thingsOn } from "./shelf";
 import { isConnector, isEditedInPlace, isPlaced, rectOf } from "./things";
 import { useCamera } from "./useCamera";

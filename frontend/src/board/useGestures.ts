@@ -1,10 +1,10 @@
 import type { EdgeChange, NodeChange, NodeChangeset, Rect } from "@xyflow/react";
 import { useMemo } from "react";
 import { useStore } from "zustand";
+import { contains } from "../canvas/geometry";
+import { holding } from "../canvas/holding";
 import { useSpace } from "../spaces/context";
 import type { Intent } from "../spaces/edits";
-import { holding } from "../spaces/holding";
-import { contains } from "./geometry";
 import type { ThingNode } from "./graph";
 import { isPlaced, rectOf, type Thing } from "./things";
 

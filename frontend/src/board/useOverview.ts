@@ -1,8 +1,8 @@
 import { useReactFlow, type ReactFlowProps, type Rect, type XYPosition } from "@xyflow/react";
 import { useMemo, useRef, useState, type MouseEvent } from "react";
 import { flushSync } from "react-dom";
+import { boundsOf, contains } from "../canvas/geometry";
 import { useSelected } from "../spaces/context";
-import { boundsOf, contains } from "./geometry";
 import { rectOf, type Thing } from "./things";
 import type { Commands } from "./useCommands";
 

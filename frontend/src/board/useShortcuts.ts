@@ -1,11 +1,12 @@
 import { useReactFlow, type Rect } from "@xyflow/react";
+import { zoomKeys } from "../canvas/ZoomBar";
 import { useSpace } from "../spaces/context";
 import { chord } from "../ui/keys";
 import { useDocumentEvent } from "../ui/useDocumentEvent";
 import { isForBoard, useCanDraw } from "./editing";
 import { showKeys } from "./showKeys";
 import { LEAST_SIZE } from "./things";
-import { glide, useCamera } from "./useCamera";
+import { useCamera } from "./useCamera";
 import type { Commands } from "./useCommands";
 
 const ARROWS: Partial<Record<string, [across: number, down: number]>> = {
@@ -57,12 +58,9 @@ export function useShortcuts({ commands, setPanning, pickImages, nudge }: Contro
     const looking = {
       "mod+a": commands.selectAll,
       escape: () => commands.select([]),
-      "1": () => camera.fit(),
+      ...zoomKeys(camera),
       "2": () => camera.fit(commands.selection().map(({ id }) => id)),
-      "0": () => void flow.zoomTo(1, glide()),
-      "=": () => void flow.zoomIn(glide()),
-      "+": () => void flow.zoomIn(glide()),
-      "-": () => void flow.zoomOut(glide()),
+      "0": camera.actualSize,
       "?": () => showKeys(canDraw),
       v: () => setPanning(false),
       h: () => setPanning(true),
@@ -86,8 +84,7 @@ export function useShortcuts({ commands, setPanning, pickImages, nudge }: Contro
       ...(onSelection && { enter: () => commands.edit(only) }),
     };
     const actions: Partial<Record<string, () => void>> = canEdit ? { ...looking, ...editing } : looking;
-    // Which signs and digits need Shift depends on the keyboard.
-    const action = arrowAction(event) ?? actions[chord(event).replace(/^shift\+([^a-z])$/, "$1")];
+    const action = arrowAction(event) ?? actions[chord(event)];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();

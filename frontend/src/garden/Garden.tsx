@@ -2,11 +2,12 @@ import { ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import { Sprout } from "lucide-react";
 import { useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from "react";
 import { useStore } from "zustand";
+import { FLOW } from "../canvas/flow";
+import { ZoomBar, zoomKeys } from "../canvas/ZoomBar";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { Empty } from "../ui/Empty";
 import { chord, isTyping } from "../ui/keys";
 import { toast } from "../ui/toasts";
-import { PlantingBar, Toolbar, ZoomBar } from "./bars";
 import "./garden.css";
 import { Ground } from "./Ground";
 import { Handles } from "./Handles";
@@ -16,17 +17,18 @@ import { Legend } from "./Legend";
 import { nodeFor, ObjectView, type ObjectNode } from "./ObjectView";
 import { Others } from "./Others";
 import { holdsPlants, planOf, plotOf, within } from "./plan";
+import { PlantingBar } from "./PlantingBar";
 import { PlantLayer } from "./PlantLayer";
 import { PlantPicker } from "./PlantPicker";
 import { usePlants } from "./plants";
 import { plantingAt } from "./spots";
+import { Toolbar } from "./Toolbar";
 import { useCamera, ZOOM } from "./useCamera";
 import { useCommands } from "./useCommands";
 import { useGestures } from "./useGestures";
 import { useSweep } from "./useSweep";
 
 const NODE_TYPES = { object: ObjectView };
-const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
 
 export default function Garden() {
   return (
@@ -100,9 +102,7 @@ function Surface() {
   const onKeyDown = (event: KeyboardEvent) => {
     const actions: Partial<Record<string, () => void>> = {
       escape: () => (inHand ? stopPlanting() : commands.select([])),
-      "1": () => camera.fit(),
-      "=": () => camera.zoomBy(1.25),
-      "-": () => camera.zoomBy(0.8),
+      ...zoomKeys(camera),
       ...(canEdit && { delete: removeSelection, backspace: removeSelection }),
     };
     const inDialog = (event.target as Element).closest("dialog");
@@ -122,7 +122,7 @@ function Surface() {
   return (
     <section
       ref={surface}
-      className="board garden"
+      className="canvas garden"
       aria-label="Garden"
       tabIndex={-1}
       data-planting={!!inHand}
@@ -131,9 +131,10 @@ function Surface() {
       {...sweeping}
     >
       {canEdit && <Toolbar onAdd={commands.add} planting={!!inHand} onPlant={() => setPicking(true)} />}
-      <ZoomBar camera={camera} />
+      <ZoomBar camera={camera} fitLabel="Fit the garden" />
       {inHand && <PlantingBar plant={inHand} onDone={stopPlanting} />}
       <ReactFlow
+        {...FLOW}
         nodes={nodes}
         nodeTypes={NODE_TYPES}
         {...gestures.handlers}
@@ -141,14 +142,8 @@ function Surface() {
         onPaneClick={() => commands.select([])}
         onMove={(event) => event && camera.moved()}
         nodesConnectable={false}
-        deleteKeyCode={null}
-        multiSelectionKeyCode={MULTI_SELECT_KEYS}
-        selectionKeyCode={null}
-        panOnScroll
-        zoomOnDoubleClick={false}
         minZoom={ZOOM.min}
         maxZoom={ZOOM.max}
-        elevateNodesOnSelect={false}
       >
         <Ground plot={plot} />
         {plants.loaded && <PlantLayer plan={plan} plants={plants} />}

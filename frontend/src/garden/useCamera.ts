@@ -1,17 +1,17 @@
-import { useReactFlow, useReactFlowStoreApi, useViewportStore, type Rect } from "@xyflow/react";
+import { useReactFlow, useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
-import { contains, overlaps } from "../board/geometry";
-import { glide } from "../board/useCamera";
+import { glide, useLent, viewOf, wasJustUsed } from "../canvas/camera";
+import { contains, overlaps } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
 import { boundsOf, isObject, isPlanting, planOf, plotOf } from "./plan";
 
 export const ZOOM = { min: 0.002, max: 12 };
 
-const HANDS_OFF_MS = 3000;
+const ZOOM_STEP = 1.25;
 
 /** The garden's view. It shows the whole plot, whatever size the window takes, until the person moves it. */
 export function useCamera() {
-  const { space, replica, attention } = useSpace();
+  const { space, replica } = useSpace();
   const { widthCm, heightCm } = plotOf(space);
   const flow = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
@@ -21,14 +21,7 @@ export function useCamera() {
   const camera = useMemo(() => {
     const entities = () => replica.store.getState().entities;
 
-    const view = (): Rect => {
-      const {
-        width,
-        height,
-        transform: [x, y, zoom],
-      } = viewportStore.getState();
-      return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
-    };
+    const view = () => viewOf(viewportStore.getState());
 
     const fit = (motion = glide()) => {
       const { width, height } = viewportStore.getState();
@@ -52,19 +45,23 @@ export function useCamera() {
       if (!objects.every((object) => contains(shown, boundsOf(object)))) fit();
     };
 
+    const moved = () => {
+      movedAt.current = performance.now();
+    };
+    const zoomBy = (factor: number) => {
+      moved();
+      void flow.zoomTo(flow.getZoom() * factor, glide());
+    };
+
     return {
       view,
       fit,
       reveal,
-      moved: () => {
-        movedAt.current = performance.now();
-      },
-      zoomBy: (factor: number) => {
-        movedAt.current = performance.now();
-        void flow.zoomTo(flow.getZoom() * factor, glide());
-      },
+      moved,
+      zoomIn: () => zoomBy(ZOOM_STEP),
+      zoomOut: () => zoomBy(1 / ZOOM_STEP),
       follow: (ids: string[]) => {
-        if (performance.now() - (movedAt.current ?? -Infinity) > HANDS_OFF_MS) reveal(ids);
+        if (!wasJustUsed(movedAt.current)) reveal(ids);
       },
       visibleIds: () =>
         planOf(entities())
@@ -77,11 +74,7 @@ export function useCamera() {
     if (movedAt.current === undefined) camera.fit({ duration: 0 });
   }, [camera, screen]);
 
-  useEffect(() => {
-    attention.setState({ camera });
-    return () => attention.setState({ camera: undefined });
-  }, [attention, camera]);
-
+  useLent(camera);
   return camera;
 }
 

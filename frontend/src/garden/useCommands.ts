@@ -1,7 +1,7 @@
 import type { XYPosition } from "@xyflow/react";
 import { api, data, rawBytes } from "../api/client";
 import type { Entity } from "../api/types";
-import { centreOf, freeSpot } from "../board/geometry";
+import { centreOf, freeSpot } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
 import { draft, type Fields } from "../spaces/edits";
 import { toast, toastError } from "../ui/toasts";

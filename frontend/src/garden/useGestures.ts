@@ -1,8 +1,8 @@
 import type { NodeChangeset } from "@xyflow/react";
 import { useMemo, useState } from "react";
 import { useStore } from "zustand";
+import { holding } from "../canvas/holding";
 import { useEntities, useSpace } from "../spaces/context";
-import { holding } from "../spaces/holding";
 import type { ObjectNode } from "./ObjectView";
 import { boundsOf, isObject, planOf, turned, type GardenObject } from "./plan";
 

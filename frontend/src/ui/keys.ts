@@ -17,7 +17,9 @@ export function isTyping(event: Event): boolean {
 
 /** Names a key press, as in "mod+shift+z". */
 export function chord(event: KeyboardEvent): string {
-  const held = [(event.ctrlKey || event.metaKey) && "mod", event.altKey && "alt", event.shiftKey && "shift"];
+  // Which signs and digits need Shift depends on the keyboard, so for those it does not count.
+  const shift = event.shiftKey && !/^[^a-z]$/i.test(event.key);
+  const held = [(event.ctrlKey || event.metaKey) && "mod", event.altKey && "alt", shift && "shift"];
   return [...held.filter(Boolean), event.key.toLowerCase()].join("+");
 }
 

@@ -1,5 +1,6 @@
 import type { Rect, XYPosition } from "@xyflow/react";
-import type { Side } from "./things";
+
+export type Side = "top" | "right" | "bottom" | "left";
 
 export function centreOf({ x, y, width, height }: Rect): XYPosition {
   return { x: x + width / 2, y: y + height / 2 };

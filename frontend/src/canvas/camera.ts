@@ -1,0 +1,28 @@
+import type { Rect, Transform } from "@xyflow/react";
+import { useEffect } from "react";
+import type { Camera } from "../spaces/attention";
+import { useSpace } from "../spaces/context";
+
+const HANDS_OFF_MS = 3000;
+
+export const glide = () => ({ duration: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 250 });
+
+/** The part of the canvas that is on screen. */
+export function viewOf(viewport: { width: number; height: number; transform: Transform }): Rect {
+  const [x, y, zoom] = viewport.transform;
+  return { x: -x / zoom, y: -y / zoom, width: viewport.width / zoom, height: viewport.height / zoom };
+}
+
+/** Whether the person used the canvas so lately that a turn must not move it under them. */
+export function wasJustUsed(usedAt: number | undefined): boolean {
+  return usedAt !== undefined && performance.now() - usedAt < HANDS_OFF_MS;
+}
+
+/** Lends the camera to the chat and the history. */
+export function useLent(camera: Camera) {
+  const { attention } = useSpace();
+  useEffect(() => {
+    attention.setState({ camera });
+    return () => attention.setState({ camera: undefined });
+  }, [attention, camera]);
+}
