@@ -8,15 +8,13 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries";
 import { App } from "./App";
 import { signInFromAddress } from "./auth/account";
-import { useToken } from "./auth/token";
+import { onTokenChange } from "./auth/token";
 import { setTheme, useTheme } from "./shell/theme";
 import { closeDialog } from "./ui/dialogs";
 
 setTheme(useTheme.getState());
 
-// Nothing that one person loaded may be shown to the next.
-useToken.subscribe(({ token }, before) => {
-  if (token === before.token) return;
+onTokenChange(() => {
   queryClient.clear();
   closeDialog();
 });

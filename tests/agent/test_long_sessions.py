@@ -95,6 +95,7 @@ def test_summaries_roll_forward_past_the_message_threshold_and_outlive_the_proce
     assert [n for n in range(9) if f"Fact {n}." in last] == [6, 7, 8]
     assert len(chat.messages("user")) == 10
     assert [message["content"] for message in chat.messages("summary")] == announced
+    assert chat.messages("summary")[-1]["runId"] == chat.messages("user")[5]["runId"]
 
 
 @pytest.mark.parametrize("word", ["word ", "言葉"])

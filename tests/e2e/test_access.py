@@ -73,6 +73,27 @@ def test_a_pasted_token_signs_in_and_tokens_are_made_and_revoked(site, visit):
     expect(field).to_be_visible()
 
 
+def test_the_next_person_at_a_browser_sees_neither_the_last_ones_chat_nor_their_unsent_words(site, model, open_space):
+    una, wes = site.person("una"), site.person("wes")
+    board = una.new_space()
+    board.share(wes)
+    model.script("A private answer.")
+    screen = open_space(board)
+    screen.say("Hello")
+    expect(screen.chat).to_contain_text("A private answer.")
+    screen.composer.fill("Private words")
+    screen.choose("Settings for una", "Sign out")
+
+    # The chat's address is still open. Until the server refuses it, the page has only what it kept.
+    screen.page.route("**/api/sessions/*", lambda route: None)
+    screen.page.get_by_label("Or paste a token").fill(wes.token)
+    screen.button("Sign in").click()
+
+    expect(screen.composer).to_be_visible()
+    expect(screen.page.get_by_text("A private answer.")).to_have_count(0)
+    expect(screen.composer).to_have_value("")
+
+
 def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, open_space):
     model.script("Hello yourself.")
     screen = open_space(board)

@@ -2,9 +2,10 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
-from coldframe.testing import Gate, Refuse, Step, Think
+from coldframe.testing import Call, Gate, Refuse, Step, Think
 from tests.support.people import note
 
 
@@ -47,10 +48,48 @@ def test_a_failed_turn_says_why_and_can_be_tried_again(board, model, open_space)
 
     screen.button("Try again").click()
     expect(screen.chat).to_contain_text("It works now.")
+    expect(screen.chat.locator(".asked")).to_have_text(["Hello"])
     expect(screen.page.get_by_role("log")).to_be_focused()
     expect(screen.chat).not_to_contain_text("Let me see.")
     screen.chat.get_by_text("Reasoning").click()
     expect(screen.chat).to_contain_text("Let me see.")
+
+
+@pytest.mark.slow
+def test_trying_again_offers_to_undo_what_the_failed_turn_changed(board, model, open_space):
+    add = Call("create_shapes", shapes=[note("Leeks")])
+    model.script(add, Refuse(401), add, "Added.")
+    screen = open_space(board, reduced_motion="reduce")
+    screen.say("Add leeks")
+
+    screen.button("Try again").click()
+    expect(screen.chat).to_contain_text("Remove the note “Leeks”")
+    screen.button("Regenerate").click()
+
+    expect(screen.turns).to_contain_text(["Added."])
+    expect(screen.chat.locator(".asked")).to_have_text(["Add leeks"])
+    assert board.texts() == ["Leeks"]
+
+
+@pytest.mark.slow
+def test_a_long_chat_marks_where_its_summary_ends_and_is_searched_back_to_an_older_page(board, model, open_space):
+    model.script(*(f"Answer {n}." for n in range(60)), "The gist.")
+    session = board.new_session()
+    for n in range(60):
+        session.ask("What about quinces?" if n == 4 else f"Question {n}")
+    screen = open_space(board, reduced_motion="reduce")
+    screen.link("Question 0").click()
+    expect(screen.turns.last).to_be_in_viewport()
+
+    screen.choose("Chat options", "Summarise earlier turns")
+    expect(screen.chat.locator(".summary-mark ~ .turn .asked")).to_have_text([f"Question {n}" for n in range(54, 60)])
+
+    expect(screen.chat).not_to_contain_text("quinces")
+    screen.button("Search chats").click()
+    screen.dialog.get_by_label("Words to find").fill("quinces")
+    screen.dialog.get_by_role("link").click()
+    expect(screen.chat.get_by_text("What about quinces?")).to_be_in_viewport()
+    expect(screen.button("Jump to latest")).to_be_visible()
 
 
 def test_an_idle_page_shows_a_turn_that_was_started_elsewhere(board, model, open_space):

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Attachment } from "../api/types";
+import { onTokenChange } from "../auth/token";
 import { toast } from "../ui/toasts";
 import { messageOf } from "../ui/words";
 import { upload } from "./transfer";
@@ -21,6 +22,7 @@ export interface Upload {
 }
 
 const useAll = create<{ all: Upload[] }>(() => ({ all: [] }));
+onTokenChange(() => useAll.setState({ all: [] }));
 
 export function useUploads(sessionId: string | undefined): Upload[] {
   return useAll().all.filter((each) => each.sessionId === sessionId);

@@ -22,6 +22,8 @@ export async function signOut() {
   // An issuer that is down must not keep anyone signed in here.
   const issuer = await queryClient.query({ ...issuerQuery, retry: false }).catch(() => null);
   await api.POST("/api/sign-out");
+  // Unsent messages are kept there. They outlive a token that merely expires, for when the person is back.
+  sessionStorage.clear();
   forgetToken();
   // Or the issuer would sign the next person at this browser in, with no question.
   if (issuer?.signOutUrl) location.assign(issuer.signOutUrl);

@@ -20,5 +20,12 @@ export function forgetToken(problem?: string) {
   useToken.setState({ token: null, problem });
 }
 
+/** For whatever holds one person's data, none of which may be shown to the next. */
+export function onTokenChange(forget: () => void) {
+  useToken.subscribe(({ token }, before) => {
+    if (token !== before.token) forget();
+  });
+}
+
 // Signing in or out in one tab does so in all.
 addEventListener("storage", () => useToken.setState({ token: localStorage.getItem(KEY) }));

@@ -29,7 +29,7 @@ const Tray = lazy(() => import("../attachments/Tray"));
 export function ChatPanel({ sessionId }: { sessionId?: string }) {
   const { space } = useSpace();
   const session = useQuery({ ...sessionQuery(sessionId ?? ""), enabled: !!sessionId });
-  const { conversation, blocks, loaded, hasEarlier } = useConversation(sessionId);
+  const { conversation, turns, loaded, hasEarlier } = useConversation(sessionId);
   const jobs = useFollowedJobs(sessionId);
   const [newChat, setNewChat] = useState<ChatOptions>({});
   const ownSession = useSessionId(sessionId, newChat);
@@ -58,9 +58,9 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
     );
   }
 
-  const active = blocks.find((block) => block.type === "turn" && !isOver(block));
+  const active = turns.find((turn) => !isOver(turn));
   const stop = active && (() => void conversation?.cancel(active.id).catch(toastError));
-  const waiting = active?.type === "turn" && active.status === "waiting";
+  const waiting = active?.status === "waiting";
   const addFiles = (files: File[]) => void ownSession().then((id) => attach(id, files), toastError);
   const sendTyped = async (message: string) => {
     await send.mutateAsync({ message, attachments: uploaded(uploads) });
@@ -68,11 +68,11 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
   };
   return (
     <>
-      {conversation && blocks.length > 0 ? (
+      {conversation && turns.length > 0 ? (
         <Transcript
           key={conversation.id}
           conversation={conversation}
-          blocks={blocks}
+          turns={turns}
           hasEarlier={hasEarlier}
           jobs={jobs}
           sentAt={send.submittedAt}

@@ -10,7 +10,7 @@ import { isComposing } from "../ui/keys";
 import { count } from "../ui/words";
 import type { Conversation } from "./conversation";
 import type { Turn } from "./turns";
-import { useOnce } from "./useSend";
+import { useOnce } from "./useOnce";
 
 interface Props {
   turn: Turn;

@@ -1,18 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowDown, FoldVertical } from "lucide-react";
-import { useEffect } from "react";
+import { Fragment, useEffect } from "react";
+import { useStore } from "zustand";
 import type { Job } from "../jobs/queries";
 import { Markdown } from "../markdown/Markdown";
 import type { Conversation } from "./conversation";
 import { Fold } from "./Fold";
-import { isOver, type Block } from "./turns";
+import { isOver, type Turn } from "./turns";
 import { TurnView } from "./TurnView";
 import type { Outgoing } from "./useSend";
 import { useStickToBottom } from "./useStickToBottom";
 
 interface Props {
   conversation: Conversation;
-  blocks: Block[];
+  turns: Turn[];
   hasEarlier: boolean;
   /** All of the person's session's, at any depth. */
   jobs: Job[];
@@ -22,12 +23,17 @@ interface Props {
   onSend?: (outgoing: Outgoing) => void;
 }
 
-export function Transcript({ conversation, blocks, hasEarlier, jobs, sentAt, onSend }: Props) {
-  const { scroller, away, stick } = useStickToBottom();
+export function Transcript({ conversation, turns, hasEarlier, jobs, sentAt, onSend }: Props) {
+  const { scroller, away, stick, scrollTo } = useStickToBottom();
   const earlier = useMutation({ mutationFn: () => conversation.readEarlier() });
   useEffect(stick, [stick, sentAt]);
-  const last = blocks.findLast((block) => block.type === "turn");
-  const idle = blocks.every((block) => block.type !== "turn" || isOver(block));
+  const { summaries, soughtId } = useStore(conversation.store);
+  useEffect(() => {
+    if (!soughtId) return;
+    scrollTo(`[data-run-id="${CSS.escape(soughtId)}"]`);
+    conversation.store.setState({ soughtId: undefined });
+  }, [conversation, soughtId, scrollTo]);
+  const idle = turns.every(isOver);
 
   return (
     <div className="transcript">
@@ -48,25 +54,19 @@ export function Transcript({ conversation, blocks, hasEarlier, jobs, sentAt, onS
               Show earlier messages
             </button>
           )}
-          {blocks.map((block) =>
-            block.type === "turn" ? (
+          {turns.map((turn) => (
+            <Fragment key={turn.id}>
               <TurnView
-                key={block.id}
-                turn={block}
-                isLast={block === last}
+                turn={turn}
+                isLast={turn === turns.at(-1)}
                 idle={idle}
                 conversation={conversation}
                 jobs={jobs}
                 onSend={onSend}
               />
-            ) : (
-              <div key={block.id} className="summary-mark">
-                <Fold icon={<FoldVertical />} label="Earlier turns were summarised">
-                  <Markdown text={block.text} />
-                </Fold>
-              </div>
-            ),
-          )}
+              <SummaryMark text={summaries[turn.id]} />
+            </Fragment>
+          ))}
         </div>
       </div>
       {away && (
@@ -75,6 +75,18 @@ export function Transcript({ conversation, blocks, hasEarlier, jobs, sentAt, onS
           Jump to latest
         </button>
       )}
+    </div>
+  );
+}
+
+/** The assistant knows what is above it only from the summary, and what is below word for word. */
+function SummaryMark({ text }: { text?: string }) {
+  if (!text) return null;
+  return (
+    <div className="summary-mark">
+      <Fold icon={<FoldVertical />} label="Earlier turns were summarised">
+        <Markdown text={text} />
+      </Fold>
     </div>
   );
 }

@@ -1,15 +1,14 @@
-import { Clock, Pencil, Play, RefreshCw, RotateCw } from "lucide-react";
+import { Clock, Pencil, Play } from "lucide-react";
 import { lazy, memo, Suspense, useRef, useState } from "react";
 import type { Job } from "../jobs/queries";
-import { CopyButton } from "../ui/CopyButton";
 import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
 import { toastError } from "../ui/toasts";
 import { AnswerView } from "./AnswerView";
 import { Asked } from "./Asked";
-import { TOUR_MODEL, type Conversation } from "./conversation";
-import { Spent } from "./Spent";
+import type { Conversation } from "./conversation";
 import { TurnChanges } from "./TurnChanges";
+import { TurnFoot } from "./TurnFoot";
 import { isOver, type Turn } from "./turns";
 import type { Outgoing } from "./useSend";
 
@@ -32,28 +31,13 @@ interface Props {
 export const TurnView = memo(function TurnView({ turn, isLast, idle, conversation, jobs, onSend }: Props) {
   const { status, result, answers, approvals, attachments } = turn;
   const running = status === "running";
-  const text = answers
-    .map((answer) => answer.text)
-    .filter(Boolean)
-    .join("\n\n");
   const started = jobs.filter((job) => job.sessionId === conversation.id && job.runId === turn.id);
-  // A report must never be sent again as though the person had written it.
-  const again = turn.reportOf ? "What came of that job?" : turn.asked;
-  const retry = {
-    message: again,
-    attachments: attachments ?? [],
-    modelId: turn.scripted ? TOUR_MODEL : undefined,
-  };
 
   const article = useRef<HTMLElement>(null);
   const [replacing, setReplacing] = useState<"edit" | "regenerate">();
   const mayReplace = !!onSend && idle && !turn.reportOf && !turn.scripted && !replacing;
   // The control in use is about to go, and would take the keyboard's place with it.
   const keepFocus = () => article.current?.closest<HTMLElement>("[role=log]")?.focus({ preventScroll: true });
-  const follow = (outgoing: Outgoing) => {
-    keepFocus();
-    onSend?.(outgoing);
-  };
   const form = replacing && (
     <Suspense>
       <ReplaceForm
@@ -67,7 +51,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, idle, conversatio
   );
 
   return (
-    <article ref={article} className="turn" data-status={status} aria-busy={running}>
+    <article ref={article} className="turn" data-run-id={turn.id} data-status={status} aria-busy={running}>
       {attachments && attachments.length > 0 && (
         <Suspense>
           <SentFiles sessionId={conversation.id} attachments={attachments} />
@@ -142,31 +126,14 @@ export const TurnView = memo(function TurnView({ turn, isLast, idle, conversatio
         <TurnChanges changeSetId={result.changeSetId} invite={turn.scripted && isLast} />
       )}
       {isOver(turn) && (
-        <div className="turn-foot row">
-          {onSend && status === "cancelled" && <span className="badge">Stopped</span>}
-          {result?.truncated && <span className="badge">Reached a limit</span>}
-          {onSend && isLast && status === "failed" && (
-            <button className="button small" onClick={() => follow(retry)}>
-              <RotateCw />
-              Try again
-            </button>
-          )}
-          {onSend && isLast && result?.truncated && (
-            <button className="button small" onClick={() => follow({ message: "Continue" })}>
-              Continue
-            </button>
-          )}
-          {text && <CopyButton text={text} label="Copy the answer" />}
-          {mayReplace && (
-            <IconButton
-              className="turn-action"
-              icon={RefreshCw}
-              label="Regenerate the answer"
-              onClick={() => setReplacing("regenerate")}
-            />
-          )}
-          {turn.usage && !turn.scripted && <Spent usage={turn.usage} />}
-        </div>
+        <TurnFoot
+          turn={turn}
+          isLast={isLast}
+          conversation={conversation}
+          onSend={onSend}
+          onRegenerate={mayReplace ? () => setReplacing("regenerate") : undefined}
+          onLeave={keepFocus}
+        />
       )}
       {replacing === "regenerate" && form}
     </article>

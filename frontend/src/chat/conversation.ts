@@ -4,10 +4,11 @@ import { poll } from "../api/poll";
 import { queryClient, refresh } from "../api/queries";
 import { serial } from "../api/serial";
 import type { Attachment, Revision, TurnRequest } from "../api/types";
+import { onTokenChange } from "../auth/token";
 import { inSession, sessionQuery } from "../sessions/queries";
 import { NO_EVENTS, reduce, type Live, type TurnEvent } from "./events";
 import { readEvents } from "./stream";
-import { blocksOf, withNewest, type Pages, type Turn } from "./turns";
+import { summariesOf, turnsOf, withNewest, type Pages, type Summaries, type Turn } from "./turns";
 
 export const TOUR_MODEL = "tour";
 
@@ -17,14 +18,18 @@ interface State {
   /** Messages that the server has accepted, until the transcript shows them. */
   sent: Turn[];
   live: Live;
+  summaries: Summaries;
+  /** A turn to scroll to, until the view has done so. */
+  soughtId?: string;
 }
 
-export const NO_MESSAGES: State = { sent: [], live: NO_EVENTS };
+export const NO_MESSAGES: State = { sent: [], live: NO_EVENTS, summaries: {} };
 
 /** Events that change which turns there are. */
 const OUTLINE = new Set(["message-queued", "summary", "job-report", "turns-replaced"]);
 
 const conversations = new Map<string, Conversation>();
+onTokenChange(() => conversations.clear());
 
 /** The one conversation of a session. It outlives the chat's view, which a new session's first message replaces. */
 export function conversationOf(sessionId: string): Conversation {
@@ -70,7 +75,6 @@ export class Conversation {
     const waiting = this.#has("waiting");
     const behind = !!this.#stream || waiting;
     const turn: Turn = {
-      type: "turn",
       id: response.headers.get("X-Run-Id") ?? key,
       asked: body.message,
       attachments,
@@ -145,15 +149,22 @@ export class Conversation {
     return this.#inTurn(async () => {
       const { stored } = this.store.getState();
       if (!stored?.earlier) return;
-      const { blocks, earlier } = await this.#page(stored.earlier);
-      this.store.setState({ stored: { earlier, blocks: [...blocks, ...stored.blocks] } });
+      const { turns, earlier } = await this.#page(stored.earlier);
+      this.store.setState({ stored: { earlier, turns: [...turns, ...stored.turns] } });
     });
   }
 
+  /** Reads back as far as a turn, and has the view scroll to it. */
+  async seek(runId: string) {
+    const isFurtherBack = ({ stored }: State) =>
+      stored?.earlier && !stored.turns.some(({ id }) => id === runId);
+    await this.#readNewest();
+    while (isFurtherBack(this.store.getState())) await this.readEarlier();
+    this.store.setState({ soughtId: runId });
+  }
+
   #has(status: Turn["status"]): boolean {
-    return !!this.store
-      .getState()
-      .stored?.blocks.some((block) => block.type === "turn" && block.status === status);
+    return !!this.store.getState().stored?.turns.some((turn) => turn.status === status);
   }
 
   async #check(watching: AbortSignal): Promise<boolean> {
@@ -216,7 +227,7 @@ export class Conversation {
       const newest = await this.#page();
       this.store.setState(({ stored, sent }) => ({
         stored: withNewest(stored, newest),
-        sent: sent.filter((turn) => !newest.blocks.some((block) => block.id === turn.id)),
+        sent: sent.filter((turn) => !newest.turns.some(({ id }) => id === turn.id)),
       }));
     });
   }
@@ -224,6 +235,7 @@ export class Conversation {
   async #page(cursor?: string): Promise<Pages> {
     const params = { ...inSession(this.id).params, query: { cursor: cursor ? Number(cursor) : undefined } };
     const { items, next } = await data(api.GET("/api/sessions/{id}/messages", { params }));
-    return { blocks: blocksOf(items), earlier: next };
+    this.store.setState(({ summaries }) => ({ summaries: { ...summaries, ...summariesOf(items) } }));
+    return { turns: turnsOf(items), earlier: next };
   }
 }

@@ -3,7 +3,7 @@ import { merged, withNewest, type Turn } from "./turns";
 
 function turn(id: string, status: Turn["status"] = "done", text = ""): Turn {
   const answers = [{ id: `${id}-answer`, text, reasoning: "", calls: [] }];
-  return { type: "turn", id, asked: id, scripted: false, status, result: null, error: null, answers };
+  return { id, asked: id, scripted: false, status, result: null, error: null, answers };
 }
 
 test("a running turn is shown from its events, and a finished one from the transcript", () => {
@@ -17,17 +17,17 @@ test("a sent message is shown once, also after the transcript has it", () => {
 });
 
 test("older pages stay when the newest page moves on", () => {
-  const known = { blocks: [turn("a"), turn("b"), turn("c", "running")], earlier: "1" };
-  expect(withNewest(known, { blocks: [turn("c"), turn("d")], earlier: "7" })).toEqual({
-    blocks: ["a", "b", "c", "d"].map((id) => turn(id)),
+  const known = { turns: [turn("a"), turn("b"), turn("c", "running")], earlier: "1" };
+  expect(withNewest(known, { turns: [turn("c"), turn("d")], earlier: "7" })).toEqual({
+    turns: ["a", "b", "c", "d"].map((id) => turn(id)),
     earlier: "1",
   });
 });
 
 test("a newest page that joins up with nothing replaces what was known", () => {
-  const newest = { blocks: [turn("y")], earlier: "90" };
-  expect(withNewest({ blocks: [turn("a")] }, newest)).toEqual(newest);
-  expect(withNewest({ blocks: [turn("a")] }, { blocks: [] })).toEqual({ blocks: [] });
+  const newest = { turns: [turn("y")], earlier: "90" };
+  expect(withNewest({ turns: [turn("a")] }, newest)).toEqual(newest);
+  expect(withNewest({ turns: [turn("a")] }, { turns: [] })).toEqual({ turns: [] });
 });
 
 test("only the transcript says that a turn waits", () => {

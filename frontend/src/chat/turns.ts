@@ -18,7 +18,6 @@ export interface Reply extends Pick<TurnState, "status" | "result" | "error"> {
 }
 
 export interface Turn extends Reply {
-  type: "turn";
   /** The run's id. */
   id: string;
   asked: string;
@@ -33,38 +32,42 @@ export interface Turn extends Reply {
   usage?: Usage;
 }
 
-export type Block = Turn | { type: "summary"; id: string; text: string };
-
 export function isOver({ status }: Reply): boolean {
   return status !== "queued" && status !== "running" && status !== "waiting";
 }
 
 /** Groups a page of messages into its turns. */
-export function blocksOf(messages: Message[]): Block[] {
-  const blocks: Block[] = [];
+export function turnsOf(messages: Message[]): Turn[] {
+  const turns: Turn[] = [];
   for (const { id, role, content, ...message } of messages) {
-    const last = blocks.at(-1);
-    const answers = last?.type === "turn" ? last.answers : [];
-    if (role === "summary") {
-      blocks.push({ type: "summary", id, text: content });
-    } else if (message.turn) {
+    const answers = turns.at(-1)?.answers ?? [];
+    if (message.turn) {
       const { runId, jobId, scheduleId, attachments, turn } = message;
       const question = { asked: content, reportOf: jobId, scheduled: !!scheduleId, attachments };
-      blocks.push({ type: "turn", id: runId ?? id, ...question, ...turn, answers: [] });
+      turns.push({ id: runId ?? id, ...question, ...turn, answers: [] });
     } else if (role === "assistant") {
       const calls = (message.toolCalls ?? []).map((call) => ({ ...call }));
       answers.push({ id, text: content, reasoning: message.reasoning ?? "", calls });
-    } else {
+    } else if (role === "tool") {
       const call = answers.at(-1)?.calls.find((each) => each.id === message.toolCallId);
       if (call) call.result = { content, ok: message.ok !== false };
     }
   }
-  return blocks;
+  return turns;
+}
+
+/** Each summary's text, by the last turn that it tells of. That turn may be on an older page. */
+export type Summaries = Partial<Record<string, string>>;
+
+export function summariesOf(messages: Message[]): Summaries {
+  return Object.fromEntries(
+    messages.flatMap(({ role, runId, content }) => (role === "summary" && runId ? [[runId, content]] : [])),
+  );
 }
 
 /** The part of a transcript that has been read, and the cursor for what came before it. */
 export interface Pages {
-  blocks: Block[];
+  turns: Turn[];
   earlier?: string | null;
 }
 
@@ -72,25 +75,23 @@ export interface Pages {
 export function withNewest(known: Pages | undefined, newest: Pages): Pages {
   if (!known) return newest;
   // A turn that is over keeps its object, so that it is not drawn again.
-  const settled = new Map(
-    known.blocks.filter((block) => block.type === "turn" && isOver(block)).map((block) => [block.id, block]),
-  );
-  const blocks = newest.blocks.map((block) => settled.get(block.id) ?? block);
-  const joint = known.blocks.findIndex((block) => block.id === blocks[0]?.id);
-  if (joint < 0 || !newest.earlier) return { ...newest, blocks };
-  return { earlier: known.earlier, blocks: [...known.blocks.slice(0, joint), ...blocks] };
+  const settled = new Map(known.turns.filter(isOver).map((turn) => [turn.id, turn]));
+  const turns = newest.turns.map((turn) => settled.get(turn.id) ?? turn);
+  const joint = known.turns.findIndex((turn) => turn.id === turns[0]?.id);
+  if (joint < 0 || !newest.earlier) return { ...newest, turns };
+  return { earlier: known.earlier, turns: [...known.turns.slice(0, joint), ...turns] };
 }
 
 /**
  * What the chat shows. A turn's reply comes whole from one source, never spliced from two, so no
  * answer can appear twice: from the transcript while the turn waits or is over there, and otherwise from events.
  */
-export function merged(stored: Block[], sent: Turn[], replies: ReadonlyMap<string, Reply>): Block[] {
-  const known = new Set(stored.map((block) => block.id));
-  return [...stored, ...sent.filter((turn) => !known.has(turn.id))].map((block) => {
-    const live = replies.get(block.id);
-    if (block.type !== "turn" || !live || isOver(block) || block.status === "waiting") return block;
+export function merged(stored: Turn[], sent: Turn[], replies: ReadonlyMap<string, Reply>): Turn[] {
+  const known = new Set(stored.map((turn) => turn.id));
+  return [...stored, ...sent.filter((turn) => !known.has(turn.id))].map((turn) => {
+    const live = replies.get(turn.id);
+    if (!live || isOver(turn) || turn.status === "waiting") return turn;
     // The events' last word may be a pause that has since been answered, here or in another tab.
-    return { ...block, ...live, status: live.status === "waiting" ? "running" : live.status };
+    return { ...turn, ...live, status: live.status === "waiting" ? "running" : live.status };
   });
 }

@@ -5,7 +5,7 @@ import { useSpace } from "../spaces/context";
 import { conversationOf, NO_MESSAGES } from "./conversation";
 import { merged } from "./turns";
 
-const NEW_CHAT = createStore<typeof NO_MESSAGES>(() => ({ ...NO_MESSAGES, stored: { blocks: [] } }));
+const NEW_CHAT = createStore<typeof NO_MESSAGES>(() => ({ ...NO_MESSAGES, stored: { turns: [] } }));
 
 /** What the chat shows of a session, kept up to date. As a turn edits the space, the canvas follows. */
 export function useConversation(sessionId: string | undefined) {
@@ -18,6 +18,6 @@ export function useConversation(sessionId: string | undefined) {
     [conversation, replica, attention],
   );
 
-  const blocks = useMemo(() => merged(stored?.blocks ?? [], sent, live.replies), [stored, sent, live]);
-  return { conversation, blocks, loaded: stored !== undefined, hasEarlier: !!stored?.earlier };
+  const turns = useMemo(() => merged(stored?.turns ?? [], sent, live.replies), [stored, sent, live]);
+  return { conversation, turns, loaded: stored !== undefined, hasEarlier: !!stored?.earlier };
 }

@@ -6,14 +6,15 @@ import type { Attachment } from "../api/types";
 import { createSession, sessionPath, type ChatOptions } from "../sessions/queries";
 import { useSpace } from "../spaces/context";
 import { conversationOf } from "./conversation";
+import { useOnce } from "./useOnce";
 
 const MAX_IDS = 200;
 
 export interface Outgoing {
   message: string;
   modelId?: string;
-  /** A promise, if they may still be on their way. */
-  attachments?: Attachment[] | Promise<Attachment[]>;
+  /** They may still be on their way. */
+  attachments?: Promise<Attachment[]>;
 }
 
 /** Gives the chat's session. A new chat becomes one with its first message or file. */
@@ -44,28 +45,14 @@ function useSurroundings() {
   };
 }
 
-/**
- * Runs a request under an idempotency key, which is kept for the same content after a failure:
- * the request may have arrived though its answer did not.
- */
-export function useOnce() {
-  const unconfirmed = useRef<{ content: string; key: string }>(undefined);
-  return async (what: unknown, request: (key: string) => Promise<void>) => {
-    const content = JSON.stringify(what);
-    if (unconfirmed.current?.content !== content) unconfirmed.current = { content, key: crypto.randomUUID() };
-    await request(unconfirmed.current.key);
-    unconfirmed.current = undefined;
-  };
-}
-
 /** Sends a message with what the person is looking at. */
 export function useSend(session: () => Promise<string>) {
   const surroundings = useSurroundings();
   const once = useOnce();
   return useMutation({
-    mutationFn: async ({ message, modelId, attachments = [] }: Outgoing) => {
+    mutationFn: async ({ message, modelId, attachments }: Outgoing) => {
       const body = { message, modelId, ...surroundings() };
-      const [files, id] = await Promise.all([attachments, session()]);
+      const [files, id] = await Promise.all([attachments ?? [], session()]);
       await once([message, files], (key) => conversationOf(id).send(body, files, key));
     },
     meta: { showsOwnError: true },

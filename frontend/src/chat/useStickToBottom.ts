@@ -13,6 +13,14 @@ export function useStickToBottom() {
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }, []);
 
+  /** Leaves the end, for an element of the list. */
+  const scrollTo = useCallback((selector: string) => {
+    const target = scroller.current?.querySelector(selector);
+    if (!target) return;
+    stuck.current = false;
+    target.scrollIntoView();
+  }, []);
+
   useEffect(() => {
     const element = scroller.current;
     if (!element) return;
@@ -41,5 +49,5 @@ export function useStickToBottom() {
     };
   }, [stick]);
 
-  return { scroller, away, stick };
+  return { scroller, away, stick, scrollTo };
 }

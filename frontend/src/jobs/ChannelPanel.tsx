@@ -44,7 +44,7 @@ export default function ChannelPanel({
 }
 
 function Channel({ job, jobs, chatPath }: { job: Job; jobs: Job[]; chatPath: string }) {
-  const { conversation, blocks, loaded, hasEarlier } = useConversation(job.transcriptId);
+  const { conversation, turns, loaded, hasEarlier } = useConversation(job.transcriptId);
   const cancel = useMutation({ mutationFn: cancelJob });
   const undoable = jobs.filter((each) => each.transcriptId === job.transcriptId && WITH_UNDO.has(each.kind));
   // The card that led here is hidden now, and would take the keyboard's place with it.
@@ -52,11 +52,11 @@ function Channel({ job, jobs, chatPath }: { job: Job; jobs: Job[]; chatPath: str
   useEffect(() => heading.current?.focus(), []);
 
   // The job's progress lags a step behind the answer, which the transcript has at once.
-  const answered = loaded && !blocks.some((block) => block.type === "turn" && block.status === "waiting");
+  const answered = loaded && !turns.some(({ status }) => status === "waiting");
   const shown = needsApproval(job) && answered ? { ...job, progress: null } : job;
   // A failure or a wait is in the transcript already, and a result's changes are shown below.
   const news =
-    job.status === "done" || needsApproval(job) || (job.status === "failed" && blocks.length > 0)
+    job.status === "done" || needsApproval(job) || (job.status === "failed" && turns.length > 0)
       ? undefined
       : newsOf(job);
   return (
@@ -70,8 +70,8 @@ function Channel({ job, jobs, chatPath }: { job: Job; jobs: Job[]; chatPath: str
         </h2>
         <span className="hint">{kindOf(job).name}</span>
       </header>
-      {conversation && blocks.length > 0 ? (
-        <Transcript conversation={conversation} blocks={blocks} hasEarlier={hasEarlier} jobs={jobs} />
+      {conversation && turns.length > 0 ? (
+        <Transcript conversation={conversation} turns={turns} hasEarlier={hasEarlier} jobs={jobs} />
       ) : loaded ? (
         <Empty icon={Clock} title={isUnderWay(job) ? "Not started yet" : "It never started"}>
           <p>{job.title}</p>

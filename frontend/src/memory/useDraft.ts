@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { useToken } from "../auth/token";
+import { onTokenChange } from "../auth/token";
 
 interface Draft {
   content: string;
@@ -10,7 +10,7 @@ interface Draft {
 const NONE: ReadonlyMap<string, Draft> = new Map();
 const useDrafts = create(() => ({ drafts: NONE }));
 
-useToken.subscribe(({ token }, before) => token === before.token || useDrafts.setState({ drafts: NONE }));
+onTokenChange(() => useDrafts.setState({ drafts: NONE }));
 
 addEventListener("beforeunload", (event) => {
   if (useDrafts.getState().drafts.size > 0) event.preventDefault();

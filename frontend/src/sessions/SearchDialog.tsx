@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Link } from "wouter";
 import type { SessionFound } from "../api/types";
+import { conversationOf } from "../chat/conversation";
 import { showPanel } from "../shell/layout";
 import { useSpaces } from "../spaces/queries";
 import { formatDate } from "../ui/dates";
@@ -8,6 +9,7 @@ import { Dialog } from "../ui/Dialog";
 import { closeDialog } from "../ui/dialogs";
 import { MoreButton } from "../ui/MoreButton";
 import { Failure } from "../ui/Notice";
+import { toastError } from "../ui/toasts";
 import { useSettled } from "../ui/useSettled";
 import { count } from "../ui/words";
 import { sessionPath, titleOf } from "./queries";
@@ -26,6 +28,7 @@ function Result({ found, query }: { found: SessionFound; query: string }) {
   const arrive = () => {
     closeDialog();
     showPanel("chat");
+    if (found.runId) conversationOf(found.id).seek(found.runId).catch(toastError);
   };
   return (
     <Link href={sessionPath(found.spaceId, found.id)} onClick={arrive}>

@@ -51,6 +51,7 @@ class Message(Data):
     """`job` is a sub-agent's report, which starts a turn as a user's message does."""
     content: str
     run_id: str | None = None
+    """On a summary: the last turn that it tells of, which may be on an older page."""
     created_at: datetime
     turn: TurnState | None = None
     """On a turn's first message: how the turn stands."""
@@ -72,8 +73,7 @@ def page(transcript: Transcript, before: int | None, limit: int, *, scripted: fr
     placed: list[tuple[int, list[Message]]] = []
     for batch in batches:
         if isinstance(summary := batch.entries[-1], Summarized) and len(batch.entries) == 1:
-            shown = Message(id=f"summary-{batch.seq}", role="summary", content=summary.text, created_at=summary.at)
-            placed.append((batch.seq, [shown]))
+            placed.append((batch.seq, [_summary(batch.seq, summary)]))
         history.apply(Batch(batch.seq, [entry for entry in batch.entries if not isinstance(entry, Summarized)]))
     for turn in history.turns.values():
         # On an older page, a turn that seems to be queued is one that a newer page has shown.
@@ -113,6 +113,11 @@ def _size(entry: entries.Entry) -> int:
     if isinstance(entry, Asked | Wrote):
         return len(entry.text)
     return events.DISPLAY_LENGTH if isinstance(entry, Returned) else 0
+
+
+def _summary(seq: int, summary: Summarized) -> Message:
+    last_told = next(reversed(summary.earlier), None)
+    return Message(id=f"summary-{seq}", role="summary", content=summary.text, run_id=last_told, created_at=summary.at)
 
 
 def _messages(turn: Turn, scripted: bool) -> Iterator[Message]:
