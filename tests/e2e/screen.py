@@ -42,6 +42,11 @@ class Screen:
             open_chooser()
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
+    def download(self, start):
+        with self.page.expect_download() as download:
+            start()
+        return download.value.suggested_filename, download.value.path()
+
     def thing(self, text):
         return self.things.filter(has_text=text)
 

@@ -6,7 +6,7 @@ from coldframe.testing import Call, Gate, Step
 from tests.attachments.files import picture
 from tests.support.faults import Errands
 from tests.support.jobs import cast
-from tests.support.people import note
+from tests.support.people import eventually, note
 
 HAND_OVER = """(field, [type, name, bytes]) => {
     const data = new DataTransfer();
@@ -91,17 +91,15 @@ def test_a_csv_is_attached_and_read_and_a_scanned_pdf_is_refused(ann, model, ope
     screen.pick(screen.button("Attach files").click, "crops.csv", crops)
     screen.say("How many rows?")
     expect(screen.page.get_by_text("once the files are ready")).to_be_visible()
-    while not held:
-        screen.page.wait_for_timeout(20)
+    eventually(lambda: screen.page.wait_for_timeout(20) or held)
     held[0].continue_()
     expect(screen.chat).to_contain_text("Read “crops.csv”Three rows.")
     assert "leek,3" in model.requests[-1]["messages"][-1]["content"]
     expect(screen.page.get_by_role("list", name="Files to send")).to_have_count(0)
     expect(screen.chat.get_by_role("img", name="bed.png")).not_to_have_js_property("naturalWidth", 0)
     expect(screen.things).to_have_count(0)
-    with screen.page.expect_download() as download:
-        screen.button("Download crops.csv").click()
-    assert (download.value.suggested_filename, download.value.path().read_bytes()) == ("crops.csv", crops)
+    name, file = screen.download(screen.button("Download crops.csv").click)
+    assert (name, file.read_bytes()) == ("crops.csv", crops)
 
 
 def test_an_edit_undoes_what_it_replaces_and_an_answer_is_regenerated_on_every_page(ann, model, open_space, visit):

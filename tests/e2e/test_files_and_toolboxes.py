@@ -25,10 +25,9 @@ def test_a_canvas_is_imported_with_its_warnings_and_exported_again(board, open_s
     expect(screen.things).to_have_count(2)
     expect(screen.board).not_to_contain_text("unseen")
 
-    with screen.page.expect_download() as download:
-        screen.choose("Plans", "Export JSON Canvas (.canvas)")
-    assert download.value.suggested_filename == "Plans.canvas"
-    assert json.loads(download.value.path().read_text()) == CANVAS | {"edges": []}
+    name, file = screen.download(lambda: screen.choose("Plans", "Export JSON Canvas (.canvas)"))
+    assert name == "Plans.canvas"
+    assert json.loads(file.read_text()) == CANVAS | {"edges": []}
 
 
 def test_a_toolboxs_entities_with_no_position_get_cards_that_cover_nothing(board, model, open_space):

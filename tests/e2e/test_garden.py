@@ -37,10 +37,9 @@ def test_a_turn_plants_a_bed_that_is_drawn_to_scale_and_then_undone(site, model,
     assert round(screen.garden.locator(".lawn").bounding_box()["width"] / bed.bounding_box()["width"], 1) == 4
     assert plants.evaluate(PAINTED)
 
-    with screen.page.expect_download() as download:
-        screen.choose("Plot", "Export plan to print (.svg)")
-    assert download.value.suggested_filename == "Plot.svg"
-    assert ">Tomato</text>" in download.value.path().read_text()
+    name, file = screen.download(lambda: screen.choose("Plot", "Export plan to print (.svg)"))
+    assert name == "Plot.svg"
+    assert ">Tomato</text>" in file.read_text()
 
     screen.button("Undo").hover()
     expect(screen.garden.locator("[data-highlighted]")).to_have_count(2)
@@ -156,10 +155,9 @@ def test_a_refusal_names_the_bed_a_smaller_plot_warns_and_a_phone_reaches_the_in
     expect(screen.page.get_by_text("not saved. “Salad”: Its centre is outside the garden")).to_be_visible()
 
     screen.button("Size and units").click()
-    dialog = screen.page.get_by_role("dialog")
-    dialog.get_by_label("Length").fill("1")
-    dialog.get_by_label("Width").focus()
-    expect(dialog).to_contain_text("1 object will be outside the garden")
+    screen.dialog.get_by_label("Length").fill("1")
+    screen.dialog.get_by_label("Width").focus()
+    expect(screen.dialog).to_contain_text("1 object will be outside the garden")
     screen.button("Cancel").click()
 
     screen.to_dark_phone()

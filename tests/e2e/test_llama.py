@@ -1,6 +1,5 @@
 """Turns against a real llama.cpp. The model is too small to choose well, so these test the protocol."""
 
-import socket
 import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from coldframe.stacks.runner.child import free_port
 from tests.e2e import llama_parts
 from tests.support.people import eventually, note
 from tests.support.programs import require
@@ -20,22 +20,11 @@ CONTEXT_TOKENS = 8192
 @contextmanager
 def llama_server(log_path, *options):
     program = require(llama_parts.server(), "`make test-llama` fetches it.")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [program, "--model", llama_parts.model(), "--host", "127.0.0.1", "--port", str(port), "--offline"]
     # One thread, since several wait for each other on a busy machine, and are then ten times slower.
-    command += [
-        "--jinja",
-        "--threads",
-        "1",
-        "--parallel",
-        "1",
-        "--temp",
-        "0",
-        "--ctx-size",
-        str(CONTEXT_TOKENS),
-        *options,
-    ]
+    command += ["--jinja", "--threads", "1", "--parallel", "1", "--temp", "0"]
+    command += ["--ctx-size", str(CONTEXT_TOKENS), *options]
     with (
         log_path.open("w") as log,
         subprocess.Popen(command, stdout=log, stderr=log) as process,

@@ -33,8 +33,7 @@ def test_a_file_is_added_edited_through_a_conflict_found_and_restored(site, boar
     screen.button("History of this file").click()
     page.locator(".history-head").nth(1).click()
     expect(page.get_by_role("deletion")).to_have_text("- Très argileux")
-    page.emulate_media(color_scheme="dark")
-    page.set_viewport_size({"width": 390, "height": 844})
+    screen.to_dark_phone()
     assert screen.faults() == []
     screen.button("Restore this version").click()
     eventually(lambda: ok(site.admin.get(SOIL))["content"] == "Theirs: sand")

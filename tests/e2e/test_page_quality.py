@@ -62,6 +62,9 @@ def test_the_keyboard_alone_reaches_the_chat_and_keeps_its_place_past_dialogs_an
     keys.type("Hello\n")
     expect(screen.chat).to_contain_text("Hello yourself.")
     expect(screen.composer).to_be_focused()
+    screen.chat.focus()
+    screen.chat.dispatch_event("keydown", {"key": "/", "shiftKey": True})  # As on a German keyboard.
+    expect(screen.composer).to_be_focused()
 
     screen.button("Spaces and chats").press("Enter")
     expect(screen.link("Memory")).to_be_focused()

@@ -23,12 +23,6 @@ def fill(screen, fields):
         screen.dialog.get_by_label(label, exact=True).fill(value)
 
 
-def downloaded(screen, start):
-    with screen.page.expect_download() as download:
-        start()
-    return download.value
-
-
 def test_an_mcp_server_is_added_trusted_edited_and_removed(serve, model, open_space):
     board = serve(trusted_tools="").person("ann").new_space()
     screen = open_space(board, reduced_motion="reduce")
@@ -162,14 +156,15 @@ def test_a_member_finds_and_exports_a_chat_then_exports_and_deletes_everything(s
     assert screen.faults() == []
     screen.dialog.get_by_role("link", name="Sow <b>leeks</b>").click()
     expect(screen.chat).to_contain_text("in March.")
-    markdown = downloaded(screen, lambda: screen.choose("Chat options", "Export as Markdown"))
-    assert markdown.suggested_filename == "When to sow.md"
-    assert "in March." in markdown.path().read_text()
+    name, file = screen.download(lambda: screen.choose("Chat options", "Export as Markdown"))
+    assert name == "When to sow.md"
+    assert "in March." in file.read_text()
 
     open_settings(screen, "Your data")
     expect(screen.link("MCP servers")).to_have_count(0)
     screen.button("Prepare an export").click()
-    with zipfile.ZipFile(downloaded(screen, screen.button("Download").click).path()) as archive:
+    _, file = screen.download(screen.button("Download").click)
+    with zipfile.ZipFile(file) as archive:
         assert any(b"in March." in archive.read(name) for name in archive.namelist())
     screen.button("Delete my account").click()
     screen.dialog.get_by_label("Type your name").fill("ann")
