@@ -23,6 +23,7 @@ from coldframe.sessions import History, Transcript, Turn
 from coldframe.sessions.entries import Entry, Wrote
 from coldframe.sessions.follower import POLL_SECONDS
 from coldframe.sessions.transcript import Live
+from coldframe.storage import read_ahead
 
 log = logging.getLogger(__name__)
 
@@ -103,6 +104,7 @@ class Worker:
 
     def wait_for(self, work: Callable[[Abort], T], *, seconds: float | None = None) -> T:
         """Run `work` in a thread and keep watch. If we stop waiting, `work` is told to abort and left behind."""
+        read_ahead.stop()  # What was read for the request is about to be old.
         self._keep_watch()
         abort, outcome = Abort(), Future[T]()
         give_up = time.monotonic() + seconds if seconds else None

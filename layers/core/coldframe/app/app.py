@@ -17,6 +17,7 @@ from coldframe.app.belongings import open_belongings
 from coldframe.app.settings import Settings
 from coldframe.app.stacks import open_stacks
 from coldframe.app.toolboxes import load, read_settings
+from coldframe.app.turn_reads import TurnReads
 from coldframe.attachments import Attachments
 from coldframe.clock import Clock, Lease, Threads
 from coldframe.clock.clock import Handler, Wake
@@ -180,6 +181,7 @@ class App:
             self.accounts, self.spaces, self.sessions, self.turns, self.jobs, self.stacks, self.clock
         )
         self.belongings = open_belongings(self)
+        self.turn_reads = TurnReads(self)
 
         self.clock.on(Dispatch.DUE, dispatch.take_over)
         self.clock.on(Jobs.DUE, _job_runner(settings, self.jobs, self.stages))

@@ -80,12 +80,15 @@ class Transcript:
     def read(self) -> History:
         """Catch up with the log."""
         asked_at = time.monotonic()
+        self._fold(self.unread(), asked_at)
+        return self.history
+
+    def unread(self) -> list[Batch]:
         batches = self.after(self.history.seq) if self.history.seq else []
         # A gap means that the session was cleared and purged since this process last looked.
         if not self.history.seq or (batches and batches[0].seq > self.history.seq + 1):
-            batches = self._since_summary()
-        self._fold(batches, asked_at)
-        return self.history
+            return self._since_summary()
+        return batches
 
     def append(self, decide: Callable[[History], Sequence[Entry]]) -> History:
         """Append what `decide` makes of the history, if anything. If another writer is first, it decides again.

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from weakref import WeakValueDictionary
 
 from pydantic import ValidationError
 
@@ -106,6 +107,7 @@ class Spaces:
         self._clock = clock
         self.kinds = kinds
         self._ledgers = lru_cache(_WARM_SPACES)(self._new_ledger)
+        self._warm = WeakValueDictionary[str, Ledger]()
 
     def create(self, owner: User, name: str, kind: str, settings: Json) -> Space:
         if kind not in self.kinds:
@@ -136,6 +138,11 @@ class Spaces:
     def ledger(self, space: Space) -> Ledger:
         """With no check of who asks."""
         return self._ledgers(space.id, space.kind)
+
+    def unread(self, space_id: str) -> list[Commit]:
+        """With no check of who asks, and so only for a space that this process already holds."""
+        ledger = self._warm.get(space_id)
+        return ledger.commits(after=ledger.state.seq) if ledger else []
 
     def read_change_sets(self, space: Space) -> ChangeSets:
         """With no check of who asks."""
@@ -176,7 +183,9 @@ class Spaces:
             raise Invalid(f"This {kind} is not valid: {explain(error.errors())}.") from None
 
     def _new_ledger(self, space_id: str, kind: str) -> Ledger:
-        return Ledger(self._storage, space_id, self._kind(kind).kinds, partial(self._want_snapshot, space_id))
+        ledger = Ledger(self._storage, space_id, self._kind(kind).kinds, partial(self._want_snapshot, space_id))
+        self._warm[space_id] = ledger
+        return ledger
 
     def _want_snapshot(self, space_id: str) -> None:
         try:

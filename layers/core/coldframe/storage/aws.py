@@ -31,4 +31,4 @@ def open_aws(
 
     # Under a root of their own, large values cannot be listed, signed or overwritten as ordinary blobs.
     items = Items(dynamodb, table, overflow=S3Blobs(s3, bucket, "values/"))
-    return Storage(DynamoLog(items), DynamoRecords(items), S3Blobs(s3, bucket, "blobs/"))
+    return Storage(DynamoLog(items), DynamoRecords(items), S3Blobs(s3, bucket, "blobs/"), remote=True)

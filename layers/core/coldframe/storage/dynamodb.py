@@ -1,7 +1,9 @@
 """Logs and records in one DynamoDB table. A letter before each partition's name keeps the two apart."""
 
+from functools import partial
+
 from coldframe.errors import Conflict
-from coldframe.storage import rules
+from coldframe.storage import read_ahead, rules
 from coldframe.storage.items import Item, Items
 from coldframe.storage.ports import Record, Row
 
@@ -15,6 +17,7 @@ class DynamoLog:
 
     def append(self, log: str, row: Row) -> None:
         rules.check_row(log, row)
+        read_ahead.discard(_LOG + log)
         if not self._items.put(Item(_LOG + log, _sortable(row.seq), row.id, row.value), expect=None):
             raise Conflict(rules.ROW_TAKEN)
 
@@ -31,7 +34,9 @@ class DynamoLog:
     def _read(self, log: str, span: tuple[int, int] | None, limit: int | None, *, reverse: bool) -> list[Row]:
         if not span:
             return []
-        found = self._items.between(_LOG + log, *map(_sortable, span), limit=rules.row_count(limit), reverse=reverse)
+        low, high = map(_sortable, span)
+        read = partial(self._items.between, _LOG + log, low, high, limit=rules.row_count(limit), reverse=reverse)
+        found = read_ahead.recall(_LOG + log, (span, limit, reverse), read, once=True)
         return [Row(int(item.key), item.value, item.id) for item in found]
 
 
@@ -42,11 +47,12 @@ class DynamoRecords:
     def get(self, group: str, key: str) -> Record | None:
         if not (rules.is_name(group) and rules.is_name(key)):
             return None
-        item = self._items.get(_GROUP + group, key)
+        item = read_ahead.recall(_GROUP + group, key, partial(self._items.get, _GROUP + group, key))
         return _record(item) if item else None
 
     def put(self, record: Record, *, expect: str | None) -> None:
         rules.check_record(record, expect)
+        read_ahead.discard(_GROUP + record.group)
         item = Item(_GROUP + record.group, record.key, record.version, record.value, record.due)
         if not self._items.put(item, expect=expect):
             raise Conflict(rules.RECORD_CHANGED)
@@ -54,6 +60,7 @@ class DynamoRecords:
     def delete(self, record: Record) -> None:
         if not (rules.is_name(record.group) and rules.is_name(record.key)):
             return
+        read_ahead.discard(_GROUP + record.group)
         if not self._items.delete(_GROUP + record.group, record.key, expect=record.version):
             raise Conflict(rules.RECORD_CHANGED)
 
@@ -77,7 +84,8 @@ class DynamoRecords:
         count = rules.row_count(limit)
         # DynamoDB's ranges include their end, and going backwards that is the last page's last record.
         spare = 1 if high == after else 0
-        found = self._items.between(_GROUP + group, low, high, limit=count + spare, reverse=reverse)
+        read = partial(self._items.between, _GROUP + group, low, high, limit=count + spare, reverse=reverse)
+        found = read_ahead.recall(_GROUP + group, (span, count + spare, reverse), read)
         return [_record(item) for item in found if item.key != high][:count]
 
 

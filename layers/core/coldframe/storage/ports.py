@@ -112,3 +112,5 @@ class Storage:
     records: Records
     blobs: Blobs
     vault: Vault = field(default_factory=NoVault)
+    remote: bool = False
+    """Whether a read is a round trip, and so worth making ahead."""

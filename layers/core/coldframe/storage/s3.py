@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from botocore.exceptions import ClientError
 
 from coldframe.errors import Conflict, Unavailable
-from coldframe.storage import rules
+from coldframe.storage import read_ahead, rules
 from coldframe.storage.aws_errors import code_of, reaching
 from coldframe.storage.ports import Blob
 
@@ -24,11 +24,13 @@ class S3Blobs:
 
     def put(self, key: str, data: bytes) -> None:
         rules.check_blob_key(key)
+        read_ahead.discard(self._root + key)
         with reaching("S3"):
             self._client.put_object(Bucket=self._bucket, Key=self._root + key, Body=data)
 
     def put_if(self, key: str, data: bytes, *, expect: str | None) -> None:
         rules.check_blob_key(key)
+        read_ahead.discard(self._root + key)
         if self._put_if(key, data, {"IfNoneMatch": "*"} if expect is None else {"IfMatch": expect}):
             return
         # The SDK's second try fails against its own first, if only the answer was lost.
@@ -37,17 +39,11 @@ class S3Blobs:
             raise Conflict(rules.BLOB_CHANGED)
 
     def get(self, key: str) -> Blob | None:
-        if not rules.is_blob_key(key):
-            return None
-        with reaching("S3"):
-            try:
-                answer = self._client.get_object(Bucket=self._bucket, Key=self._root + key)
-            except self._client.exceptions.NoSuchKey:
-                return None
-            return Blob(answer["Body"].read(), answer["ETag"])
+        return read_ahead.recall(self._root + key, "get", lambda: self._get(key)) if rules.is_blob_key(key) else None
 
     def delete(self, key: str) -> None:
         if rules.is_blob_key(key):
+            read_ahead.discard(self._root + key)
             with reaching("S3"):
                 self._client.delete_object(Bucket=self._bucket, Key=self._root + key)
 
@@ -74,6 +70,14 @@ class S3Blobs:
                 for page in pages.paginate(Bucket=self._bucket, Prefix=self._root + prefix)
                 for found in page.get("Contents", [])
             ]
+
+    def _get(self, key: str) -> Blob | None:
+        with reaching("S3"):
+            try:
+                answer = self._client.get_object(Bucket=self._bucket, Key=self._root + key)
+            except self._client.exceptions.NoSuchKey:
+                return None
+            return Blob(answer["Body"].read(), answer["ETag"])
 
     def _put_if(self, key: str, data: bytes, condition: dict[str, Any]) -> bool:
         with reaching("S3"):

@@ -88,7 +88,12 @@ class Meter:
         budget, used = self.standing(user_id)
         _require_within(budget, used.total)
         if self._rate:
-            Table(self._records, f"rates/{user_id}", _Minute).update("now", partial(_count, self._rate, _short(key)))
+            self._minutes(user_id).update("now", partial(_count, self._rate, _short(key)))
+
+    def starts(self, user_id: str) -> int:
+        """How many turns and jobs count against the rate just now."""
+        found = self._minutes(user_id).get("now") if self._rate else None
+        return len(found.starts) if found and found.minute == time.time() // 60 else 0
 
     def standing(self, user_id: str) -> tuple[Budget, Month]:
         """The budget in force and this month's use, in one read: the budget's key sorts after every month's."""
@@ -110,7 +115,10 @@ class Meter:
 
     def purge(self, user_id: str) -> None:
         self._budgets(user_id).clear()
-        Table(self._records, f"rates/{user_id}", _Minute).clear()
+        self._minutes(user_id).clear()
+
+    def _minutes(self, user_id: str) -> Table[_Minute]:
+        return Table(self._records, f"rates/{user_id}", _Minute)
 
     def _tabs(self, user_id: str) -> Table[_Tab]:
         return Table(self._records, _group(user_id), _Tab)

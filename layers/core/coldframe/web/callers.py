@@ -1,8 +1,10 @@
 """What routes ask for by type: the app, who is calling, and the session or space in the path."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import Field
 
@@ -11,6 +13,7 @@ from coldframe.app import App
 from coldframe.data import OneLine
 from coldframe.errors import Forbidden, Unauthenticated
 from coldframe.sessions import Session
+from coldframe.storage import read_ahead
 
 _bearer = HTTPBearer(auto_error=False)
 
@@ -66,6 +69,20 @@ def _session(app: TheApp, user: Caller, session_id: Id) -> Session:
 
 
 OwnSession = Annotated[Session, Depends(_session)]
+
+
+async def _reading_ahead(
+    app: TheApp, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)], session_id: Id
+) -> AsyncIterator[None]:
+    answers = None
+    if bearer and app.storage.remote:
+        answers = await run_in_threadpool(app.turn_reads.gather, bearer.credentials, session_id)
+    with read_ahead.using(answers):
+        yield
+
+
+ReadingAhead = Depends(_reading_ahead, scope="function")
+"""For a route that starts a turn. It ends before the response, whose stream must read afresh."""
 
 PageCursor = Annotated[str | None, Query(max_length=200, description="The `next` of the page before.")]
 PageLimit = Annotated[int, Query(ge=1, le=1000)]

@@ -12,7 +12,7 @@ from coldframe.agent.question import MAX_MESSAGE_LENGTH
 from coldframe.sessions.follower import Follower
 from coldframe.web import agui, ndjson
 from coldframe.web.bodies import new_router
-from coldframe.web.callers import Caller, OwnSession, RunId, TheApp
+from coldframe.web.callers import Caller, OwnSession, ReadingAhead, RunId, TheApp
 from coldframe.web.streams import SSE, respond
 
 router = new_router("/stream", "turns")
@@ -28,7 +28,7 @@ class Revision(Question):
     """Also undo what the replaced turns changed."""
 
 
-@router.post("/sessions/{id}/turns", response_class=StreamingResponse, responses=EVENTS)
+@router.post("/sessions/{id}/turns", response_class=StreamingResponse, responses=EVENTS, dependencies=[ReadingAhead])
 def ask(
     app: TheApp,
     session: OwnSession,

@@ -1,0 +1,40 @@
+"""All that a turn reads before it calls the model. In sequence, on AWS, that would be some fifteen round trips."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from coldframe.ids import space_of
+from coldframe.sessions.directory import address_of
+from coldframe.storage import read_ahead
+
+if TYPE_CHECKING:
+    from coldframe.app.app import App
+
+_BEARERS_KEPT = 1024
+
+
+class TurnReads:
+    """This decides nothing: every check still runs where it always does, on what was read here."""
+
+    def __init__(self, app: "App") -> None:
+        self._app = app
+        # So that a stranger's request costs one read, and not all of these.
+        self._last_seen = lru_cache(_BEARERS_KEPT)(lambda bearer: app.sign_in.authenticate(bearer)[0])
+
+    def gather(self, bearer: str, session_id: str) -> read_ahead.Answers:
+        app, user, space_id = self._app, self._last_seen(bearer), space_of(session_id)
+        return read_ahead.gather(
+            [
+                lambda: app.sign_in.authenticate(bearer),
+                lambda: app.sessions.find(address_of(user.id, session_id)),
+                app.sessions.transcript(session_id).unread,
+                lambda: app.spaces.directory.find(space_id),
+                lambda: app.spaces.unread(space_id),
+                lambda: app.meter.standing(user.id),
+                lambda: app.meter.starts(user.id),
+                app.memories.of(user).overview,
+                app.models.list,
+                app.mcp_servers.describe,
+                lambda: [app.media.providers.find("image"), app.media.providers.find("video")],
+            ]
+        )

@@ -1,0 +1,60 @@
+"""On AWS a turn's first reads are made together. None of them may stand in for a later look."""
+
+import pytest
+
+from coldframe.testing import Call, Gate, Step
+from tests.support.people import note, ok, refusal
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def server(serve, aws):
+    return serve(storage=aws.storage)
+
+
+def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat):
+    model.script("Hi.")
+    chat.ask()
+
+    ok(ann.delete(f"/api/tokens/{ok(ann.get('/api/tokens'))['items'][0]['id']}"))
+
+    assert "revoked" in refusal(ann.post(chat.turns_path, json={"message": "Again"}), 401)
+
+
+def test_another_persons_session_is_not_found(model, server, board, chat):
+    model.script("Hi.")
+    chat.ask()
+    bob = server.person("bob")
+    board.share(bob)
+
+    assert "not found" in refusal(bob.post(chat.turns_path, json={"message": "Mine now"}), 404)
+
+
+def test_a_tool_sees_what_changed_while_the_model_was_answering(model, serve, aws, server, board):
+    bob, elsewhere = server.person("bob"), board.seen_by(serve(storage=aws.storage).person("ann"))
+    chat = board.share(bob).new_session()
+    calls = Call("describe_canvas"), Call("create_shapes", shapes=[note("refused")])
+    model.script("Hi.", Step("Looking.", gate := Gate(), *calls), "Done.")
+    chat.ask()
+
+    with chat.asking() as turn:
+        turn.until("TEXT_MESSAGE_CONTENT")
+        elsewhere.create(note("added meanwhile"))
+        elsewhere.share(bob, "viewer")
+        gate.open()
+        seen, refused = turn.finish().tool_results
+
+    assert "added meanwhile" in str(seen)
+    assert "error" in refused
+    assert board.texts() == ["added meanwhile"]
+
+
+def test_a_turn_knows_what_another_process_added_to_the_session(model, serve, aws, chat):
+    model.script("One.", "Two.", "Three.")
+
+    chat.ask("1")
+    chat.seen_by(serve(storage=aws.storage).person("ann")).ask("2")
+    chat.ask("3")
+
+    assert [m["content"] for m in model.requests[-1]["messages"] if m["role"] == "assistant"] == ["One.", "Two."]
