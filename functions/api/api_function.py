@@ -1,7 +1,10 @@
 """/api/*, behind a buffered function URL."""
 
-from coldframe.app.aws import Deployment
-from coldframe.testing.builtin import builtin_models
-from coldframe.web.on_lambda import buffered
+from coldframe import garbage
 
-handler = buffered(Deployment(builtin_models()))
+with garbage.uncollected():
+    from coldframe.app.aws import Deployment
+    from coldframe.testing.builtin import builtin_models
+    from coldframe.web.on_lambda import buffered
+
+    handler = buffered(Deployment(builtin_models()))

@@ -1,7 +1,10 @@
 """/stream/* and /git/*, which run.sh serves with uvicorn behind the Lambda Web Adapter."""
 
-from coldframe.app.aws import Deployment
-from coldframe.testing.builtin import builtin_models
-from coldframe.web.on_lambda import streamed
+from coldframe import garbage
 
-server = streamed(Deployment(builtin_models()))
+with garbage.uncollected():
+    from coldframe.app.aws import Deployment
+    from coldframe.testing.builtin import builtin_models
+    from coldframe.web.on_lambda import streamed
+
+    server = streamed(Deployment(builtin_models()))

@@ -4,7 +4,7 @@ from typing import Literal
 
 import pytest
 
-from coldframe import Entity, Invalid, Toolbox, ToolContext
+from coldframe import Entity, Input, Invalid, Toolbox, ToolContext
 from coldframe.testing import Call
 from tests.support.people import note
 
@@ -134,6 +134,31 @@ def test_a_tool_does_not_overwrite_an_edit_made_while_it_ran(serve, model):
 
     assert "Read it again" in last_result(model)
     assert board.texts() == ["by hand"]
+
+
+def test_a_fields_docstring_reaches_the_model_even_from_a_base_class(model, serve):
+    class Dish(Input):
+        grams: int
+        """Before cooking."""
+
+    class Soup(Dish):
+        stock_kind: str
+        """Such as leek."""
+        hot: bool
+
+    soups = Toolbox("soups")
+
+    @soups.tool
+    def cook(soup: Soup):
+        """Cook a soup."""
+
+    model.script("Hi.")
+    serve(toolboxes=[soups]).person("ann").new_space().new_session().ask()
+
+    (offered,) = (tool["function"] for tool in model.requests[0]["tools"] if tool["function"]["name"] == "cook")
+    fields = offered["parameters"]["properties"]["soup"]["properties"]
+    described = {name: field.get("description") for name, field in fields.items()}
+    assert described == {"grams": "Before cooking.", "stockKind": "Such as leek.", "hot": None}
 
 
 def test_a_tool_with_no_docstring_or_no_types_is_refused_when_it_is_declared():

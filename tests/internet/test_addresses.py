@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.errors import Forbidden, Invalid
@@ -28,14 +28,14 @@ NOT_PUBLIC = {
 class Network:
     """Names with their addresses, and what each request that got through would have been."""
 
-    def __init__(self, names, answer=lambda request: httpx.Response(200, text="hello")):
+    def __init__(self, names, answer=lambda request: httpx2.Response(200, text="hello")):
         self.names = names
         self.looked_up = []
         self.sent = []
         self._answer = answer
 
     def client(self, **options):
-        return public_client(resolver=self._resolve, transport=httpx.MockTransport(self._send), **options)
+        return public_client(resolver=self._resolve, transport=httpx2.MockTransport(self._send), **options)
 
     def _resolve(self, host):
         self.looked_up.append(host)
@@ -54,7 +54,7 @@ def url_of(address):
 
 def redirecting(request):
     to = request.url.params.get("to")
-    return httpx.Response(302, headers={"Location": to, "Set-Cookie": "seen=1"}) if to else httpx.Response(200)
+    return httpx2.Response(302, headers={"Location": to, "Set-Cookie": "seen=1"}) if to else httpx2.Response(200)
 
 
 @pytest.mark.parametrize("kind", NOT_PUBLIC)
@@ -63,7 +63,7 @@ def test_an_address_that_is_not_public_is_refused_however_it_is_reached(kind):
         names = {"inner.test": [address], "mixed.test": [PUBLIC, address], "outer.test": [PUBLIC]}
         network = Network(names, redirecting)
         for url in (url_of(address), "https://inner.test/", "https://mixed.test/"):
-            for start in (url, httpx.URL("https://outer.test/", params={"to": url})):
+            for start in (url, httpx2.URL("https://outer.test/", params={"to": url})):
                 with pytest.raises(Forbidden, match="not on the public internet"):
                     network.client().get(start)
 
@@ -100,8 +100,8 @@ def test_a_request_goes_to_the_address_that_was_checked_under_its_own_name():
     def rebind(request):
         network.names["xn--bcher-kva.test"] = ["127.0.0.1"]
         if request.url.host == PUBLIC_6:
-            raise httpx.ConnectError("No route.")
-        return httpx.Response(200)
+            raise httpx2.ConnectError("No route.")
+        return httpx2.Response(200)
 
     network = Network({"xn--bcher-kva.test": [PUBLIC_6, PUBLIC]}, rebind)
     client = network.client()
@@ -130,7 +130,7 @@ def test_an_allowed_origin_is_matched_exactly():
 
 def test_keys_stay_with_their_origin_and_no_cookie_or_proxy_is_used(monkeypatch):
     monkeypatch.delenv("NO_PROXY")
-    # A scheme that httpx refuses as it builds a client, so that nothing could be sent even if this were read.
+    # A scheme that httpx2 refuses as it builds a client, so that nothing could be sent even if this were read.
     monkeypatch.setenv("ALL_PROXY", "unknown://proxy.test")
     network = Network({"a.test": [PUBLIC], "b.test": [PUBLIC]}, redirecting)
 
@@ -146,13 +146,13 @@ def test_a_name_that_is_unknown_or_slow_to_look_up_is_unreachable():
         download(Network({}).client(), "https://gone.test/", most_bytes=9, seconds=9)
 
     over = threading.Event()
-    client = public_client(resolver=lambda _: over.wait() and [], transport=httpx.MockTransport(redirecting))
+    client = public_client(resolver=lambda _: over.wait() and [], transport=httpx2.MockTransport(redirecting))
     with pytest.raises(Unreachable, match=r"more than 0\.05 seconds"):
         download(client, "https://slow.test/", most_bytes=9, seconds=0.05)
     over.set()
 
 
 def test_importing_the_package_does_not_import_httpx():
-    script = "import sys, coldframe.internet, coldframe.toolboxes.web; sys.exit('httpx' in sys.modules)"
+    script = "import sys, coldframe.internet, coldframe.toolboxes.web; sys.exit('httpx2' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

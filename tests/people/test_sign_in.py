@@ -240,6 +240,6 @@ from coldframe.app import App, Settings
 urls = dict(oidc_issuer={issuer.url!r}, public_url={issuer.url!r})
 app = App(Settings(data={str(tmp_path)!r}, oidc_client_id="c", cognito_user_pool="us-east-1_a", **urls))
 app.sign_in.authenticate(app.accounts.issue_token(app.accounts.ensure("ann"), "test").token)
-print(*sorted({{"jwt", "cryptography", "httpx", "boto3"}} & {{*sys.modules}}))
+print(*sorted({{"jwt", "cryptography", "httpx2", "boto3"}} & {{*sys.modules}}))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

@@ -3,7 +3,6 @@
 import threading
 from contextlib import ExitStack
 
-import httpx
 import pytest
 
 from coldframe.app import App, Settings
@@ -25,8 +24,6 @@ class Server:
         thread.start()
         stack.callback(thread.join)
         stack.callback(local.stop)
-        # FastAPI builds its routes at the first request, under a warnings filter that is not thread-safe.
-        httpx.get(f"{self.url}/api/nowhere", verify=False, timeout=60)
 
     def person(self, name):
         """The first one on a storage is its administrator."""

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, GetJsonSchemaHandler
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
+from pydantic_core import CoreSchema
+
+from coldframe.field_docs import field_docs
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -22,6 +25,7 @@ class Data(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         allow_inf_nan=False,
+        defer_build=True,  # A process uses few of these classes, and building them all would slow every start.
     )
 
     def to_json(self) -> str:
@@ -31,11 +35,26 @@ class Data(BaseModel):
         return self.model_dump(mode="json", exclude_none=True)
 
 
-class Input(Data):
+class Received(Data):
+    """Data that can be a request's body."""
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns about a body whose class is built late.
+
+
+class Input(Received):
     """Data that a person or a model wrote. An unknown field is more likely a typo than news, and is refused."""
 
-    # A field's docstring goes into a tool's schema. Reading it parses the source, so `Data` does without.
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /) -> Json:
+        """A field's docstring goes into the schema. Before 3.13, pydantic's own way takes 0.4 s of every start."""
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, doc in field_docs(cls).items():
+            if name in cls.model_fields and (found := properties.get(cls.model_fields[name].alias)) is not None:
+                found.setdefault("description", doc)
+        return schema
 
 
 class Page(Data, Generic[T]):

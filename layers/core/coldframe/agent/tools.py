@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypedDict, TypeVar, Unpack, cast, get_type_hints
 
 import pydantic_core
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ValidationError, create_model
 
 from coldframe import text
 from coldframe.accounts import User
@@ -90,11 +90,6 @@ class ToolOptions(TypedDict, total=False):
     then: Sequel
 
 
-class _Arguments(Input):
-    # These classes have no source, and searching the stack for it is slow.
-    model_config = ConfigDict(use_attribute_docstrings=False)
-
-
 class Tool(ABC):
     def __init__(self, spec: ToolSpec, **options: Unpack[ToolOptions]) -> None:
         self.spec = spec
@@ -142,7 +137,7 @@ class FunctionTool(Tool):
                 raise Invalid(f"The tool {self.name} needs a named, typed parameter in place of {parameter}.")
             default = ... if parameter.default is parameter.empty else parameter.default
             fields[parameter.name] = (hints[parameter.name], default)
-        self._arguments: type[Input] = create_model(self.name, __base__=_Arguments, **fields)
+        self._arguments: type[Input] = create_model(self.name, __base__=Input, **fields)
         # Now, so that a signature with no schema fails where it is written, and not in every turn.
         schema = schemas.for_model(self._arguments.model_json_schema())
         super().__init__(ToolSpec(self.name, description, schema), **options)

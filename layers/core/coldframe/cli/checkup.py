@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 from coldframe import text
 from coldframe.cli.remote import Remote, is_local, path_of
@@ -35,12 +35,12 @@ _ADVICE = {
 
 
 class Checkup:
-    def __init__(self, url: httpx.URL, token: str | None) -> None:
+    def __init__(self, url: httpx2.URL, token: str | None) -> None:
         self._url = url
         self._token = token
         self._remote = Remote(url, token) if token is not None else None
         # It has no token of its own, since it also calls the issuer.
-        self._http = httpx.Client(base_url=url, timeout=60, trust_env=not is_local(url))
+        self._http = httpx2.Client(base_url=url, timeout=60, trust_env=not is_local(url))
         self._failed: list[str] = []
 
     def examine(self) -> bool:
@@ -81,9 +81,9 @@ class Checkup:
             return
         except ColdframeError as error:
             cause = str(error)
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             cause = f"{error.request.url.host} did not answer: {str(error).rstrip('.') or type(error).__name__}."
-        except (KeyError, TypeError, ValueError, httpx.InvalidURL):
+        except (KeyError, TypeError, ValueError, httpx2.InvalidURL):
             cause = "The answer is not what this version of Coldframe would send."
         self._failed.append(name)
         _say("FAILED", f"{name}: {cause}\n{'':8}{_ADVICE[name]}")
@@ -109,8 +109,8 @@ class Checkup:
                 return "there is no issuer, so people use a link or a token"
             raise Unavailable("No issuer is set, so nobody can sign in. A new deployment can take 5 minutes.")
         proof = {name: secrets.token_urlsafe(32) for name in ("state", "nonce", "code_challenge")}
-        url = httpx.URL(issuer["authorizeUrl"]).copy_merge_params(proof | {"code_challenge_method": "S256"})
-        if (back := httpx.URL(url.params["redirect_uri"])).netloc != self._url.netloc:
+        url = httpx2.URL(issuer["authorizeUrl"]).copy_merge_params(proof | {"code_challenge_method": "S256"})
+        if (back := httpx2.URL(url.params["redirect_uri"])).netloc != self._url.netloc:
             raise Unavailable(f"It would send people back to {back}, which is not this address.")
         answer = self._http.get(url, follow_redirects=True)
         # An issuer reports most mistakes by a redirect, to a page that is itself in order.
@@ -124,7 +124,7 @@ class Checkup:
             raise Unavailable(f"Deleting the space was answered with {answer.status_code}.")
         return "the space is deleted"
 
-    def _get(self, path: str, status: int, media_type: str) -> httpx.Response:
+    def _get(self, path: str, status: int, media_type: str) -> httpx2.Response:
         answer = self._http.get(path)
         found = answer.headers.get("content-type", "no content type")
         if answer.status_code == status and found.startswith(media_type):

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from coldframe import logs
+from coldframe import garbage, logs
 from coldframe.app import App, Settings
 from coldframe.app.app import open_accounts, open_storage
 from coldframe.cli.screen import harmless
@@ -45,8 +45,9 @@ def serve(
     ] = False,
 ) -> None:
     """Run everything in one process, on loopback."""
-    from coldframe.testing.builtin import builtin_models
-    from coldframe.web.local import LocalServer
+    with garbage.uncollected():
+        from coldframe.testing.builtin import builtin_models
+        from coldframe.web.local import LocalServer
 
     settings = _settings(data)
     settings.toolboxes += toolbox or []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import httpx
+import httpx2
 
 from coldframe.app import Settings
 from coldframe.app.app import open_accounts, open_storage
@@ -14,7 +14,7 @@ _GIVE_ONE = "Give one with --token or COLDFRAME_TOKEN"
 
 
 @contextmanager
-def local_token(url: httpx.URL, settings: Settings) -> Iterator[str]:
+def local_token(url: httpx2.URL, settings: Settings) -> Iterator[str]:
     """The first user's, for the length of the block. Like a sign-in link's, it expires if we are killed."""
     if not is_local(url):
         raise Unauthenticated(f"{url} is not on this machine, so it needs a token. {_GIVE_ONE}.")

@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 
 from coldframe.data import Json
 from coldframe.errors import ColdframeError, Invalid, Unavailable
@@ -23,16 +23,16 @@ RECONNECTING: Json = {"type": "CUSTOM", "name": "reconnecting"}
 """Not from the server: a turn yields this when it has lost its stream."""
 
 
-def parse_url(text: str) -> httpx.URL:
-    with suppress(httpx.InvalidURL):
-        url = httpx.URL(text)
+def parse_url(text: str) -> httpx2.URL:
+    with suppress(httpx2.InvalidURL):
+        url = httpx2.URL(text)
         if url.scheme in ("http", "https") and url.host and not url.userinfo and (url.port or 0) < 2**16:
             # A sign-in link may be pasted whole. Its token must not turn up in an error.
             return url.copy_with(query=None, fragment=None)
     raise Invalid("--url must be a server's address, such as https://coldframe.example.com, with no password.")
 
 
-def is_local(url: httpx.URL) -> bool:
+def is_local(url: httpx2.URL) -> bool:
     return url.host in LOOPBACK
 
 
@@ -43,27 +43,27 @@ def path_of(*parts: str) -> str:
 class Remote:
     """Follows no redirect, and reaches this machine through no proxy: either would take the token elsewhere."""
 
-    def __init__(self, url: httpx.URL, token: str) -> None:
+    def __init__(self, url: httpx2.URL, token: str) -> None:
         if not (token and token.isascii() and token.isprintable()):
             raise Invalid("The token is empty, or holds characters that no token has.")
         self.url = url
-        self._http = httpx.Client(
+        self._http = httpx2.Client(
             base_url=url,
             headers={"Authorization": f"Bearer {token}"},
-            timeout=httpx.Timeout(_SILENCE_SECONDS, connect=10),
+            timeout=httpx2.Timeout(_SILENCE_SECONDS, connect=10),
             trust_env=not is_local(url),
         )
 
     def call(self, method: str, path: str, **options: Any) -> Json:
         try:
             response = self._http.request(method, path, **options)
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             raise self._unreachable(error) from None
         self._check(response, "application/json")
         answer: Json = response.json()
         return answer
 
-    def events(self, method: str, path: str, **options: Any) -> Iterator[tuple[str | None, Json | httpx.Headers]]:
+    def events(self, method: str, path: str, **options: Any) -> Iterator[tuple[str | None, Json | httpx2.Headers]]:
         """A stream's headers, then each of its events with its id."""
         try:
             with self._http.stream(method, path, **options) as response:
@@ -78,10 +78,10 @@ class Remote:
                         if "data" in fields:
                             yield fields.get("id"), json.loads(fields["data"])
                         fields = {}
-        except httpx.RequestError as error:
+        except httpx2.RequestError as error:
             raise self._unreachable(error) from None
 
-    def _check(self, response: httpx.Response, media_type: str) -> None:
+    def _check(self, response: httpx2.Response, media_type: str) -> None:
         found = response.headers.get("content-type", "")
         if response.is_success and found.startswith(media_type):
             return
@@ -91,7 +91,7 @@ class Remote:
                 cause = json.loads(response.read())["detail"]
         raise (Unavailable if response.is_server_error else ColdframeError)(cause)
 
-    def _unreachable(self, error: httpx.RequestError) -> Unavailable:
+    def _unreachable(self, error: httpx2.RequestError) -> Unavailable:
         hint = " Is `coldframe serve` running?" if is_local(self.url) else ""
         return Unavailable(f"{self.url} did not answer: {str(error).rstrip('.') or type(error).__name__}.{hint}")
 
@@ -147,7 +147,7 @@ class RemoteTurn:
             headers = {"Idempotency-Key": self._key}
             stream = self._remote.events("POST", f"{path}/turns", json=self._question, headers=headers)
         for id, item in stream:
-            if isinstance(item, httpx.Headers):
+            if isinstance(item, httpx2.Headers):
                 self._run_id = item.get("x-run-id", self._run_id)
                 self._accepted.set()
             else:

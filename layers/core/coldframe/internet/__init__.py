@@ -1,6 +1,6 @@
 """Reaching URLs that a person, a model or a provider chose, without reaching this machine or its network.
 
-httpx is slow to import, so only `transport` imports it at the top, and that is loaded at the first use.
+httpx2 is slow to import, so only `transport` imports it at the top, and that is loaded at the first use.
 """
 
 from coldframe.internet.addresses import LOOPBACK, Origin, is_sendable

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from coldframe.internet.addresses import Origin, Resolver, look_up
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 _MOST_REDIRECTS = 5
 
@@ -16,8 +16,8 @@ def public_client(
     allowed: Iterable[str] = (),
     seconds: float = 30,
     resolver: Resolver = look_up,
-    transport: "httpx.BaseTransport | None" = None,
-) -> "httpx.Client":
+    transport: "httpx2.BaseTransport | None" = None,
+) -> "httpx2.Client":
     """Reaches public addresses, and the origins of the URLs in `allowed`. Anything else raises `Forbidden`.
 
     `seconds`, or a request's own `timeout`, bounds the whole request, with its redirects and its body. The
@@ -25,11 +25,11 @@ def public_client(
     """
     from http.cookiejar import CookieJar, DefaultCookiePolicy
 
-    import httpx
+    import httpx2
 
     from coldframe.internet.transport import PublicTransport
 
-    return httpx.Client(
+    return httpx2.Client(
         transport=PublicTransport({Origin.of(url) for url in allowed}, resolver, transport),
         headers={"User-Agent": "Coldframe", "Accept-Encoding": "gzip"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),

@@ -1,4 +1,4 @@
-"""An end to a whole request. httpx times each read alone, so a server that trickles could hold one for ever."""
+"""An end to a whole request. httpx2 times each read alone, so a server that trickles could hold one for ever."""
 
 import socket
 import threading
@@ -32,7 +32,7 @@ class Deadline:
             pool.shutdown(wait=False)
 
     def watch(self, event: str, details: Mapping[str, Any]) -> None:
-        """As httpx's `trace` extension: has each new connection cut when time is up, until `release`."""
+        """As httpx2's `trace` extension: has each new connection cut when time is up, until `release`."""
         if event == "connection.connect_tcp.complete":
             # A copy, since TLS takes over the original's descriptor.
             connection = self._watches.enter_context(details["return_value"].get_extra_info("socket").dup())

@@ -16,7 +16,7 @@ from coldframe.errors import ColdframeError, TooLarge
 from coldframe.internet.addresses import Origin
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 
 class Unreachable(ColdframeError):
@@ -37,7 +37,7 @@ class Downloaded:
     charset: str | None = None
 
 
-def download(client: "httpx.Client", url: str, *, most_bytes: int, seconds: float) -> Downloaded:
+def download(client: "httpx2.Client", url: str, *, most_bytes: int, seconds: float) -> Downloaded:
     """GET a URL. Raises `TooLarge`, `Unreachable`, `Forbidden`, or `Invalid` for what is no HTTP URL."""
     with requesting(client, "GET", url, seconds=seconds) as response:
         if not response.is_success:
@@ -53,29 +53,29 @@ def download(client: "httpx.Client", url: str, *, most_bytes: int, seconds: floa
 
 @contextmanager
 def requesting(
-    client: "httpx.Client", method: str, url: str, *, seconds: float, **options: Any
-) -> Iterator["httpx.Response"]:
-    """`client.stream`, with httpx's errors as `Unreachable`. The answer may have any status."""
-    import httpx
+    client: "httpx2.Client", method: str, url: str, *, seconds: float, **options: Any
+) -> Iterator["httpx2.Response"]:
+    """`client.stream`, with httpx2's errors as `Unreachable`. The answer may have any status."""
+    import httpx2
 
     host = text.label(Origin.of(url).host)
     try:
         with client.stream(method, url, timeout=seconds, **options) as response:
             yield response
-    except httpx.TimeoutException:
+    except httpx2.TimeoutException:
         raise Unreachable(f"{host} took more than {seconds:.3g} seconds to answer.") from None
-    except httpx.TooManyRedirects:
+    except httpx2.TooManyRedirects:
         raise Unreachable(f"{host} redirected more than {client.max_redirects} times.") from None
-    except httpx.ConnectError as error:
+    except httpx2.ConnectError as error:
         raise Unreachable(f"{host} cannot be reached: {text.label(str(error), 200).rstrip('.')}.") from None
-    except httpx.HTTPError:
+    except httpx2.HTTPError:
         # Its own text may quote a header, and so a key.
         raise Unreachable(f"{host} broke off its answer, or did not answer in valid HTTP.") from None
-    except (httpx.InvalidURL, UnicodeError):
+    except (httpx2.InvalidURL, UnicodeError):
         raise Unreachable(f"This URL at {host}, or one that it redirects to, is not valid.") from None
 
 
-def read_body(response: "httpx.Response", most_bytes: int) -> bytes:
+def read_body(response: "httpx2.Response", most_bytes: int) -> bytes:
     """A streamed answer's bytes. Raises `TooLarge` as soon as they pass the limit, packed or unpacked."""
 
     def check(size: int) -> None:
@@ -84,7 +84,7 @@ def read_body(response: "httpx.Response", most_bytes: int) -> bytes:
 
     declared = response.headers.get("Content-Length", "")
     check(int(declared) if declared.isdecimal() else 0)
-    # Raw, because httpx unpacks each chunk whole, and a small one can hold gigabytes.
+    # Raw, because httpx2 unpacks each chunk whole, and a small one can hold gigabytes.
     body = io.BytesIO()
     for chunk in response.iter_raw():
         check(body.tell() + len(chunk))
@@ -104,5 +104,5 @@ def read_body(response: "httpx.Response", most_bytes: int) -> bytes:
     return data
 
 
-def _host(response: "httpx.Response") -> str:
+def _host(response: "httpx2.Response") -> str:
     return text.label(response.url.raw_host.decode())

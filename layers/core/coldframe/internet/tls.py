@@ -3,10 +3,10 @@
 import ssl
 from functools import cache
 
-import httpx
+import httpx2
 
 
 @cache
 def trusted() -> ssl.SSLContext:
     """Made once, since loading them takes longer than many a request."""
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import cast
 
-import httpx
+import httpx2
 
 from coldframe.errors import Forbidden, Invalid
 from coldframe.internet import tls
@@ -15,20 +15,20 @@ _LONGEST_SECONDS = 3600
 _FALLBACK_SECONDS = 5
 """How long one address may take to connect while the host has others."""
 
-# httpx drops only Authorization at a redirect, and a key may be in any header.
+# httpx2 drops only Authorization at a redirect, and a key may be in any header.
 _HARMLESS_HEADERS = frozenset(
     {"accept", "accept-encoding", "git-protocol", "host", "range", "user-agent"}
     | {"content-encoding", "content-length", "content-type", "transfer-encoding"}
 )
 
 
-class PublicTransport(httpx.BaseTransport):
-    def __init__(self, allowed: Collection[Origin], resolver: Resolver, inner: httpx.BaseTransport | None) -> None:
+class PublicTransport(httpx2.BaseTransport):
+    def __init__(self, allowed: Collection[Origin], resolver: Resolver, inner: httpx2.BaseTransport | None) -> None:
         self._allowed = allowed
         self._resolver = resolver
-        self._inner = inner or httpx.HTTPTransport(verify=tls.trusted())
+        self._inner = inner or httpx2.HTTPTransport(verify=tls.trusted())
 
-    def handle_request(self, request: httpx.Request) -> httpx.Response:
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
             origin = Origin.of(str(request.url))
         except Invalid as error:
@@ -38,7 +38,7 @@ class PublicTransport(httpx.BaseTransport):
         deadline: Deadline = request.extensions.setdefault("deadline", Deadline(seconds))
         at_home = request.extensions.setdefault("first_origin", origin) == origin
 
-        headers = httpx.Headers(
+        headers = httpx2.Headers(
             [(name, value) for name, value in request.headers.raw if at_home or _is_harmless(name.decode())]
         )
         # Connections are pooled by address: a kept one could serve a name that its certificate does not cover.
@@ -52,32 +52,32 @@ class PublicTransport(httpx.BaseTransport):
 
         body = _Body(response, deadline)
         if response.has_redirect_location:
-            body.close()  # httpx would read and unpack it, whatever its size.
-            return httpx.Response(response.status_code, headers=response.headers)
-        return httpx.Response(response.status_code, headers=response.headers, stream=body)
+            body.close()  # httpx2 would read and unpack it, whatever its size.
+            return httpx2.Response(response.status_code, headers=response.headers)
+        return httpx2.Response(response.status_code, headers=response.headers, stream=body)
 
     def close(self) -> None:
         self._inner.close()
 
     def _send(
-        self, request: httpx.Request, headers: httpx.Headers, origin: Origin, deadline: Deadline
-    ) -> httpx.Response:
-        def send_to(address: str, connect_seconds: float) -> httpx.Response:
+        self, request: httpx2.Request, headers: httpx2.Headers, origin: Origin, deadline: Deadline
+    ) -> httpx2.Response:
+        def send_to(address: str, connect_seconds: float) -> httpx2.Response:
             # The URL holds the address that was checked, so no second lookup can swap it. The Host header and
             # `sni_hostname`, which the certificate must match, keep the name.
             left = deadline.seconds_left()
             extensions = {
                 "sni_hostname": origin.host.removesuffix("."),
-                "timeout": httpx.Timeout(left, connect=min(left, connect_seconds)).as_dict(),
+                "timeout": httpx2.Timeout(left, connect=min(left, connect_seconds)).as_dict(),
                 "trace": deadline.watch,
             }
             url = request.url.copy_with(host=address)
-            pinned = httpx.Request(request.method, url, headers=headers, stream=request.stream, extensions=extensions)
+            pinned = httpx2.Request(request.method, url, headers=headers, stream=request.stream, extensions=extensions)
             return self._inner.handle_request(pinned)
 
         *preferred, last = self._addresses(origin, deadline)
         for address in preferred:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
                 return send_to(address, _FALLBACK_SECONDS)
         return send_to(last, _LONGEST_SECONDS)
 
@@ -87,12 +87,12 @@ class PublicTransport(httpx.BaseTransport):
         with suppress(OSError):
             if found := deadline.wait_for(lambda: public_addresses(origin.host, self._resolver)):
                 return found
-        raise httpx.ConnectError("its name was not found")
+        raise httpx2.ConnectError("its name was not found")
 
 
-class _Body(httpx.SyncByteStream):
-    def __init__(self, response: httpx.Response, deadline: Deadline) -> None:
-        self._stream = cast(httpx.SyncByteStream, response.stream)
+class _Body(httpx2.SyncByteStream):
+    def __init__(self, response: httpx2.Response, deadline: Deadline) -> None:
+        self._stream = cast(httpx2.SyncByteStream, response.stream)
         self._deadline = deadline
 
     def __iter__(self) -> Iterator[bytes]:
@@ -112,11 +112,11 @@ def _in_time(deadline: Deadline) -> Iterator[None]:
     try:
         try:
             yield
-        except httpx.TransportError:
+        except httpx2.TransportError:
             deadline.seconds_left()
             raise
     except TimeoutError:
-        raise httpx.ReadTimeout("The request took too long.") from None
+        raise httpx2.ReadTimeout("The request took too long.") from None
 
 
 def _is_harmless(header: str) -> bool:

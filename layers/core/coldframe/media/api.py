@@ -5,7 +5,7 @@ import time
 from http import HTTPStatus
 from typing import TypeVar
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from coldframe import text
@@ -55,13 +55,13 @@ class Api:
             raise Refused("The request is at another server than the provider's, which must not get the key.")
         try:
             status, content = self._exchange(method, url, body, seconds, most_bytes)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             log.warning("No connection to %s: %s", self._config.origin, error)
             raise NotTaken("The provider could not be reached.") from None
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             log.warning("No whole answer from %s: %s", self._config.origin, type(error).__name__)
             raise TryAgain("The provider's answer did not arrive.") from None
-        if not httpx.codes.is_success(status):
+        if not httpx2.codes.is_success(status):
             raise self._failure(status, content)
         try:
             return answer.model_validate_json(content)
@@ -77,7 +77,7 @@ class Api:
     def _exchange(self, method: str, url: str, body: Json | None, seconds: float, most_bytes: int) -> tuple[int, bytes]:
         give_up, content = time.monotonic() + seconds, bytearray()
         with (
-            httpx.Client(verify=tls.trusted(), timeout=httpx.Timeout(seconds, connect=_CONNECT_SECONDS)) as client,
+            httpx2.Client(verify=tls.trusted(), timeout=httpx2.Timeout(seconds, connect=_CONNECT_SECONDS)) as client,
             client.stream(method, url, headers=self._headers, json=body) as response,
         ):
             for chunk in response.iter_bytes():
@@ -87,7 +87,7 @@ class Api:
                 if len(content) > most_bytes:
                     raise TooLarge(f"The provider's answer is over the limit of {most_bytes:,} bytes.")
                 if time.monotonic() > give_up:
-                    raise httpx.ReadTimeout("The answer trickles.")
+                    raise httpx2.ReadTimeout("The answer trickles.")
             return response.status_code, bytes(content)
 
     def _failure(self, status: int, content: bytes) -> ColdframeError:
@@ -97,7 +97,7 @@ class Api:
         code, message = _Complaint.read(content)
         if status == HTTPStatus.TOO_MANY_REQUESTS and code not in _NO_CREDIT_CODES:
             return NotTaken("The provider is limiting requests (429).")
-        if status == HTTPStatus.REQUEST_TIMEOUT or httpx.codes.is_server_error(status):
+        if status == HTTPStatus.REQUEST_TIMEOUT or httpx2.codes.is_server_error(status):
             return TryAgain(self.reason(f"The provider failed ({status}).", code, message))
         return Refused(self.reason(f"The provider refused this ({status}).", code, message))
 

@@ -91,7 +91,7 @@ class Media:
         )
 
     def _generation(self, medium: Medium, most_bytes: int) -> "Generation":
-        from coldframe.media.generation import Generation  # It imports httpx, which would slow every start.
+        from coldframe.media.generation import Generation  # It imports httpx2, which would slow every start.
 
         return Generation(
             medium=medium,

@@ -8,8 +8,6 @@ import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
-# openai looks in `sys.modules` for it, and fails if another thread is half way through importing it.
-import httpx  # noqa: F401
 import httpx2
 import openai
 

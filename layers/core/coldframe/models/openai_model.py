@@ -1,8 +1,9 @@
 """The base of the two dialects that go through the openai package."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from coldframe import garbage
 from coldframe.models.remote import RemoteModel
 
 if TYPE_CHECKING:
@@ -14,10 +15,15 @@ if TYPE_CHECKING:
 class OpenAIModel(RemoteModel):
     @cached_property
     def _client(self) -> "Client":
-        from coldframe.models.openai_client import Client
-
-        return Client(self._config, self._transport())
+        return _client_class()(self._config, self._transport())
 
     def _transport(self) -> "httpx2.BaseTransport | None":
         """What carries requests, if not the network."""
         return None
+
+
+@cache
+def _client_class() -> "type[Client]":
+    with garbage.uncollected():
+        from coldframe.models.openai_client import Client
+    return Client

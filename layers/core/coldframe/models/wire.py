@@ -1,6 +1,6 @@
 """Kept-alive HTTP connections that another thread can hang up, at any moment.
 
-The pools of httpx and urllib3 hide a request's socket until its headers arrive, and a local model can be
+The pools of httpx2 and urllib3 hide a request's socket until its headers arrive, and a local model can be
 silent for minutes before that. So openai and boto3 build the requests, and this module carries them.
 """
 

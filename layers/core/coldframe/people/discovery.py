@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from coldframe.data import Json, explain
@@ -94,14 +94,14 @@ class Discovery:
         return _Published(endpoints, parse(_KeySet, send("GET", endpoints.jwks_uri)).keys, time.time())
 
 
-def send(method: str, url: str, **options: Any) -> httpx.Response:
+def send(method: str, url: str, **options: Any) -> httpx2.Response:
     try:
-        return httpx.request(method, url, timeout=_TIMEOUT_SECONDS, verify=tls.trusted(), **options)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        return httpx2.request(method, url, timeout=_TIMEOUT_SECONDS, verify=tls.trusted(), **options)
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise Unavailable("The issuer, where people sign in, did not answer.") from error
 
 
-def parse(model: type[M], response: httpx.Response) -> M:
+def parse(model: type[M], response: httpx2.Response) -> M:
     where = response.url.path
     if not response.is_success:
         raise Unavailable(f"The issuer, where people sign in, answered {where} with status {response.status_code}.")

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-import httpx
+import httpx2
 from pydantic import BaseModel
 
 from coldframe.errors import Unauthenticated, Unavailable
@@ -70,7 +70,7 @@ class Issuer:
         return parse(_Tokens, response)
 
     def _with_client(self, endpoint: str, **query: str) -> str:
-        return str(httpx.URL(endpoint).copy_merge_params({"client_id": self._settings.oidc_client_id, **query}))
+        return str(httpx2.URL(endpoint).copy_merge_params({"client_id": self._settings.oidc_client_id, **query}))
 
     def _ours(self, path: str) -> str:
         return f"{self._settings.public_url}".rstrip("/") + path

@@ -7,7 +7,7 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
-import httpx
+import httpx2
 
 from coldframe import text
 from coldframe.errors import Invalid, TooLarge
@@ -39,13 +39,13 @@ def fetch(settings: RepositorySettings, url: str, username: str, password: str, 
             raise too_large(settings) from None
 
 
-def _parse(url: str) -> httpx.URL:
+def _parse(url: str) -> httpx2.URL:
     if _SSH.match(url):
         raise Invalid("Coldframe cannot use SSH. Give the repository's HTTPS URL, as in https://HOST/OWNER/NAME.git.")
     try:
-        address = httpx.URL(url)
-    except (httpx.InvalidURL, UnicodeError):
-        address = httpx.URL()
+        address = httpx2.URL(url)
+    except (httpx2.InvalidURL, UnicodeError):
+        address = httpx2.URL()
     if address.scheme not in ("http", "https") or not address.host:
         raise Invalid("Give the repository's HTTPS URL, as in https://HOST/OWNER/NAME.git.")
     return address.copy_with(query=None, fragment=None)
@@ -54,9 +54,9 @@ def _parse(url: str) -> httpx.URL:
 @dataclass
 class _Remote:
     settings: RepositorySettings
-    client: httpx.Client
+    client: httpx2.Client
     deadline: float
-    url: httpx.URL
+    url: httpx2.URL
     credentials: tuple[str, str] | None = field(repr=False)
 
     def fetch(self) -> Bundle:
@@ -103,7 +103,7 @@ class _Remote:
             if not response.headers.get("Content-Type", "").startswith(f"application/x-{_SERVICE}-{expected}"):
                 raise Invalid(f"{host} did not answer as a git server. Give the URL that `git clone` takes.")
             # As with git, the next request goes where a redirect led. The credentials stay with their origin.
-            self.url = httpx.URL(str(response.url).partition("?")[0].removesuffix("/info/refs"))
+            self.url = httpx2.URL(str(response.url).partition("?")[0].removesuffix("/info/refs"))
             if Origin.of(str(self.url)) != origin:
                 self.credentials = None
             return BytesIO(read_body(response, self.settings.repository_bytes))

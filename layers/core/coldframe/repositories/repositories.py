@@ -61,7 +61,7 @@ class Repositories:
 
     def create_from_url(self, user: User, name: str, url: str, username: str = "", password: str = "") -> Repository:
         """The credentials serve this one fetch, and are kept nowhere."""
-        from coldframe.repositories.remotes import fetch  # Importing httpx is slow.
+        from coldframe.repositories.remotes import fetch  # Importing httpx2 is slow.
 
         repository = self._unborn(user, name)
         deadline = time.monotonic() + self._settings.repository_seconds

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coldframe.data import Data
+from coldframe.data import Data, Received
 
 URL_VARIABLE = "COLDFRAME_STACK_API_URL"
 """The server's origin, with no path. The paths below, and signed URLs that are relative, are joined to it."""
@@ -67,7 +67,7 @@ class Links(Data):
     opencode: ProgramLink
 
 
-class Heartbeat(Data):
+class Heartbeat(Received):
     ready: Links | None = None
     """In every heartbeat from the moment when both programs answer."""
 
@@ -129,13 +129,13 @@ class Remark(Data):
     """Markdown."""
 
 
-class Progress(Data):
+class Progress(Received):
     messages: list[Remark] = Field(default_factory=list, max_length=MAX_MESSAGES_A_CALL)
     doing: Line | None = None
     """What is happening now."""
 
 
-class UploadRequest(Data):
+class UploadRequest(Received):
     size: int = Field(gt=0)
 
 
@@ -145,11 +145,11 @@ class UploadOffer(Data):
     """PUT exactly `size` bytes here, without the token."""
 
 
-class SavedState(Data):
+class SavedState(Received):
     upload_id: UploadId
 
 
-class TaskResult(Data):
+class TaskResult(Received):
     summary: Words = ""
     """The agent's last words."""
     title: Line | None = None
@@ -160,6 +160,6 @@ class TaskResult(Data):
     """Why the task failed, in which case the rest is ignored."""
 
 
-class Goodbye(Data):
+class Goodbye(Received):
     error: Words | None = None
     """Why the stack cannot go on, if it was not told to stop."""

@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field, JsonValue, ValidationError
 
 from coldframe.agent import Question
-from coldframe.data import Data, Json, explain
+from coldframe.data import Data, Json, Received, explain
 from coldframe.errors import Invalid
 from coldframe.sessions.follower import Event
 from coldframe.web.streams import SSE, Encoding
@@ -46,7 +46,7 @@ class Resumption(Data):
         return self.status == "resolved" and isinstance(self.payload, dict) and self.payload.get("approved") is True
 
 
-class RunAgentInput(Data):
+class RunAgentInput(Received):
     """The client's `tools`, `context` and `state` are not used."""
 
     thread_id: str = Field(min_length=1, max_length=255)

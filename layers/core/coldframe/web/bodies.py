@@ -7,6 +7,7 @@ from urllib.parse import quote
 import pydantic_core
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from pydantic.alias_generators import to_camel
 from starlette.exceptions import HTTPException
 
 from coldframe.web.problems import MEDIA_TYPE
@@ -58,7 +59,13 @@ def new_router(prefix: str, tag: str) -> APIRouter:
         "description": "A problem document, whose `detail` names the cause.",
         "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
     }
-    return APIRouter(prefix=prefix, tags=[tag], route_class=_StrictRoute, responses={"4XX": refusal})
+    return APIRouter(
+        prefix=prefix,
+        tags=[tag],
+        route_class=_StrictRoute,
+        responses={"4XX": refusal},
+        generate_unique_id_function=lambda route: to_camel(route.name),
+    )
 
 
 def as_download(content: str | bytes, name: str, media_type: str) -> Response:

@@ -16,6 +16,7 @@ from coldframe.app.aws import Deployment, telemetry
 from coldframe.clock.cut_off import cut_off
 from coldframe.ids import new_id
 from coldframe.web.gate import with_security_headers
+from coldframe.web.routes import STREAMED
 from coldframe.web.server import create_api, serving
 
 MAX_ANSWER_BYTES = 2_500_000
@@ -25,7 +26,7 @@ _LINK_SECONDS = 300
 
 
 def streamed(deployment: Deployment) -> ASGIApp:
-    routes = _settling(with_security_headers(serving(create_api(), deployment.app)), deployment.app)
+    routes = _settling(with_security_headers(serving(create_api(STREAMED), deployment.app)), deployment.app)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         # The adapter sets this on every invocation, over any that a client sent. Its readiness check has none.

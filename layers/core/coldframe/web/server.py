@@ -1,19 +1,18 @@
 """All routes, as one ASGI application."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from pydantic.alias_generators import to_camel
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from coldframe import garbage
 from coldframe.app import App
 from coldframe.data import Json
-from coldframe.web import problems
+from coldframe.web import problems, routes
 from coldframe.web.frontend import Frontend
 from coldframe.web.gate import loopback_only, with_security_headers
-from coldframe.web.routes import ROUTERS
 
 
 class _Api(FastAPI):
@@ -23,7 +22,7 @@ class _Api(FastAPI):
         return document
 
 
-def create_api() -> FastAPI:
+def create_api(modules: Iterable[str] = routes.ALL) -> FastAPI:
     """The routes alone, which is enough to describe them."""
     api = _Api(
         title="Coldframe",
@@ -32,11 +31,10 @@ def create_api() -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        generate_unique_id_function=lambda route: to_camel(route.name),
     )
     problems.install(api)
-    for router in ROUTERS:
-        api.include_router(router)
+    # Not `include_router`, which builds each route a second time, at the first request.
+    api.router.routes += [route for router in routes.routers(modules) for route in router.routes]
     return api
 
 
@@ -56,6 +54,7 @@ def serving(api: FastAPI, app: Callable[[], App]) -> ASGIApp:
 
 @cache
 def _with_frontend() -> FastAPI:
-    api = create_api()
+    with garbage.uncollected():
+        api = create_api()
     api.router.default = Frontend()
     return api

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from coldframe.stacks.runner import keeper
@@ -27,9 +27,9 @@ def free_port() -> int:
     raise OSError("No port from 20000 to 32767 is free.")
 
 
-def loopback_client(url: str, *, auth: tuple[str, str] | None = None) -> httpx.Client:
+def loopback_client(url: str, *, auth: tuple[str, str] | None = None) -> httpx2.Client:
     # Plain HTTP has no use for the system's certificates, which are slow to load.
-    return httpx.Client(base_url=url, auth=auth, timeout=60, trust_env=False, verify=False)
+    return httpx2.Client(base_url=url, auth=auth, timeout=60, trust_env=False, verify=False)
 
 
 class Child:
@@ -63,12 +63,12 @@ class Child:
         if self._keeper.poll() is not None:
             raise self._failure(f"stopped with status {self._keeper.returncode}")
 
-    def wait_until_healthy(self, client: httpx.Client, path: str) -> None:
+    def wait_until_healthy(self, client: httpx2.Client, path: str) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while time.monotonic() < deadline:
             self.check()
             # OpenCode never answers a request that came in while it was starting, so no try waits for long.
-            with suppress(httpx.TransportError):
+            with suppress(httpx2.TransportError):
                 if client.get(path, timeout=0.5).is_success:
                     return
             time.sleep(0.05)

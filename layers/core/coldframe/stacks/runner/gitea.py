@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 
 from coldframe import text
 from coldframe.data import Data, Json
@@ -63,10 +63,10 @@ class Gitea:
     def call(self, method: str, path: str, body: Json | None = None) -> Any:
         try:
             response = self._client.request(method, f"/api/v1{path}", json=body, headers=self.authorization)
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise ColdframeError(f"Gitea did not answer {method} {path}: {error}") from None
         if response.is_error:
-            failure = NotFound if response.status_code == httpx.codes.NOT_FOUND else ColdframeError
+            failure = NotFound if response.status_code == httpx2.codes.NOT_FOUND else ColdframeError
             raise failure(f"Gitea answered {method} {path} with {response.status_code}: {text.label(response.text)}")
         return response.json() if response.content else None
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import httpx
+import httpx2
 
 from coldframe import text
 from coldframe.data import Json
@@ -116,7 +116,7 @@ class OpenCode:
         params: dict[str, str | int] = {"directory": str(clone), **query}
         try:
             response = self._client.request(method, path, json=body, params=params, timeout=seconds)
-        except httpx.TransportError as error:
+        except httpx2.TransportError as error:
             raise ColdframeError(f"OpenCode stopped answering: {error}") from None
         if response.is_error:
             raise ColdframeError(f"OpenCode answered with {response.status_code}: {text.label(response.text, 500)}")

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
-import httpx
+import httpx2
 
 from coldframe.stacks.runner.failures import Abandoned
 from coldframe.stacks.runner.server import Server
@@ -46,7 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
         # If either side goes away, the other sees its connection drop, as it would with no relay.
         self.close_connection = True
         with (
-            suppress(OSError, httpx.TransportError, Abandoned),
+            suppress(OSError, httpx2.TransportError, Abandoned),
             closing(self.server.upstream.ask_model(body)) as answer,
         ):
             self.send_response(answer.status_code)

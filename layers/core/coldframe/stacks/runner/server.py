@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from coldframe import text
 from coldframe.data import Data
@@ -15,7 +15,7 @@ from coldframe.stacks.runner.failures import Abandoned
 
 PATIENCE_SECONDS = 300.0
 
-_TIMEOUT = httpx.Timeout(30, connect=5)
+_TIMEOUT = httpx2.Timeout(30, connect=5)
 _LONGEST_PAUSE_SECONDS = 2.0
 
 
@@ -24,9 +24,9 @@ class Server:
         self.patience = patience
         """For how many seconds a call is tried again. A change reaches the calls that are under way."""
         self.authorization = {"Authorization": f"Bearer {token}"}
-        self._url = httpx.URL(url)
+        self._url = httpx2.URL(url)
         # The token is no default header, since signed URLs must not get it.
-        self._client = httpx.Client(timeout=_TIMEOUT)
+        self._client = httpx2.Client(timeout=_TIMEOUT)
 
     def url(self, path: str) -> str:
         return str(self._url.join(path))
@@ -57,7 +57,7 @@ class Server:
         request = protocol.UploadRequest(size=file.stat().st_size)
         upload = protocol.UploadOffer.model_validate_json(self._call("POST", protocol.UPLOADS, request))
 
-        def put() -> httpx.Response:
+        def put() -> httpx2.Response:
             with file.open("rb") as content:
                 return self._client.put(self.url(upload.url), content=content)
 
@@ -65,7 +65,7 @@ class Server:
         return upload.id
 
     def download(self, url: str, file: Path) -> None:
-        def get() -> httpx.Response:
+        def get() -> httpx2.Response:
             with self._client.stream("GET", self.url(url)) as response, file.open("wb") as content:
                 if response.is_success:
                     content.writelines(response.iter_bytes())
@@ -75,7 +75,7 @@ class Server:
 
         _require_success(self._patiently(get))
 
-    def ask_model(self, body: bytes) -> httpx.Response:
+    def ask_model(self, body: bytes) -> httpx2.Response:
         """The answer as an open stream, whatever its status: an error in it is the model's, for OpenCode to judge."""
         request = self._client.build_request(
             "POST",
@@ -83,7 +83,7 @@ class Server:
             content=body,
             headers={**self.authorization, "Content-Type": "application/json"},
             # A model may think for long. The task's deadline bounds that.
-            timeout=httpx.Timeout(None, connect=_TIMEOUT.connect),
+            timeout=httpx2.Timeout(None, connect=_TIMEOUT.connect),
         )
         return self._patiently(partial(self._client.send, request, stream=True), any_answer=True)
 
@@ -95,17 +95,17 @@ class Server:
         response = self._patiently(
             partial(self._client.request, method, self.url(path), json=json, headers=self.authorization)
         )
-        if response.status_code == httpx.codes.UNAUTHORIZED:
+        if response.status_code == httpx2.codes.UNAUTHORIZED:
             raise Abandoned("The server no longer accepts this stack's token.")
         _require_success(response)
         return response.content
 
-    def _patiently(self, send: Callable[[], httpx.Response], *, any_answer: bool = False) -> httpx.Response:
+    def _patiently(self, send: Callable[[], httpx2.Response], *, any_answer: bool = False) -> httpx2.Response:
         start, pause = time.monotonic(), 0.1
         while True:
             try:
                 response = send()
-            except httpx.TransportError as error:
+            except httpx2.TransportError as error:
                 cause = str(error) or type(error).__name__
             else:
                 if any_answer or not (response.is_server_error or response.status_code == 429):
@@ -117,11 +117,11 @@ class Server:
             pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
 
 
-def _require_success(response: httpx.Response) -> None:
+def _require_success(response: httpx2.Response) -> None:
     if response.is_success:
         return
     try:
         detail = str(response.json()["detail"])
     except (ValueError, KeyError, TypeError):
         detail = f"The server answered {response.status_code}: {text.label(response.text)}"
-    raise Conflict(detail) if response.status_code == httpx.codes.CONFLICT else ColdframeError(detail)
+    raise Conflict(detail) if response.status_code == httpx2.codes.CONFLICT else ColdframeError(detail)

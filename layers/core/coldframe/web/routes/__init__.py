@@ -1,32 +1,19 @@
-from coldframe.web.routes import (
-    account,
-    attachments,
-    belongings,
-    blobs,
-    change_sets,
-    files,
-    git,
-    git_repositories,
-    jobs,
-    mcp_servers,
-    media,
-    memory,
-    models,
-    people,
-    repositories,
-    runner,
-    schedules,
-    session_search,
-    sessions,
-    spaces,
-    stacks,
-    turns,
-    usage,
+"""The routes, one module a subject. Importing a module builds its routes, so a function imports only its own."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from fastapi import APIRouter
+
+STREAMED = ("health", "turns", "git", "git_repositories", "runner")
+"""Those with a route under /stream or /git, and the check that the Lambda Web Adapter waits for."""
+
+ALL = (
+    *("health", "account", "people", "spaces", "change_sets", "files", "sessions", "turns", "models", "memory", "git"),
+    *("jobs", "media", "blobs", "repositories", "git_repositories", "stacks", "runner"),
+    *("attachments", "session_search", "schedules", "mcp_servers", "usage", "belongings"),
 )
 
-_MODULES = (
-    *(account, people, spaces, change_sets, files, sessions, turns, models, memory, git),
-    *(jobs, media, blobs, repositories, git_repositories, stacks, runner),
-    *(attachments, session_search, schedules, mcp_servers, usage, belongings),
-)
-ROUTERS = [module.router for module in _MODULES]
+
+def routers(modules: Iterable[str]) -> list[APIRouter]:
+    return [import_module(f"{__name__}.{module}").router for module in modules]

@@ -1,4 +1,4 @@
-"""Health, signing in, and the caller's tokens."""
+"""Signing in, and the caller's tokens."""
 
 from pydantic import Field
 
@@ -9,10 +9,6 @@ from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Credentials, Id, Name, TheApp
 
 router = new_router("/api", "account")
-
-
-class Health(Data):
-    status: str
 
 
 class IssuerShown(Data):
@@ -35,11 +31,6 @@ class Code(Input):
 
 class NewToken(Input):
     name: Name
-
-
-@router.get("/health")
-async def get_health() -> Health:
-    return Health(status="ok")
 
 
 @router.get("/me")

@@ -7,7 +7,7 @@ from fastapi import Path, Query
 from pydantic import ConfigDict, Field
 
 from coldframe.accounts import User
-from coldframe.data import Data, Input, Json, Page
+from coldframe.data import Data, Input, Json, Page, Received
 from coldframe.spaces import Member, Role, Space, edits
 from coldframe.spaces.edits import MAX_OPS, Edited, Op
 from coldframe.spaces.feed import Changes, changes_after
@@ -19,7 +19,7 @@ router = new_router("/api/spaces", "spaces")
 UserName = Annotated[str, Path(alias="user", description="An e-mail address, or a local user's name.")]
 
 
-class NewSpace(Data):
+class NewSpace(Received):
     """Any further fields are the settings of its kind."""
 
     model_config = ConfigDict(extra="allow")
@@ -28,7 +28,7 @@ class NewSpace(Data):
     kind: str = "board"
 
 
-class SpacePatch(Data):
+class SpacePatch(Received):
     """Any further fields are the settings of its kind."""
 
     model_config = ConfigDict(extra="allow")
