@@ -33,6 +33,15 @@ class Relay(ThreadingHTTPServer):
         """Carry out the next such request, then hang up."""
         self.plans[operation].append(lambda forward: forward() and None)
 
+    def cut_answer(self, operation):
+        """Hang up before the last byte of the next such answer."""
+
+        def plan(forward):
+            status, headers, content = forward()
+            return status, headers, content[:-1]
+
+        self.plans[operation].append(plan)
+
     def answer(self, operation, status, body):
         """Answer the next such request without carrying it out."""
         self.plans[operation].append(lambda _: (status, [("Content-Length", len(body))], body.encode()))

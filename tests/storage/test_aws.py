@@ -107,6 +107,17 @@ def test_a_put_that_overlapped_another_is_tried_again(relay, impatient):
     assert impatient.blobs.get("k").data == b"1"
 
 
+def test_a_download_that_breaks_off_is_tried_again_and_never_returned_in_part(relay, relayed):
+    relayed.blobs.put("k", b"whole")
+    relay.cut_answer("GET")
+    assert relayed.blobs.get("k").data == b"whole"
+
+    for _ in range(3):
+        relay.cut_answer("GET")
+    with pytest.raises(Unavailable, match="S3 did not answer"):
+        relayed.blobs.get("k")
+
+
 def test_a_refusal_is_unavailable_and_names_no_account(relay, relayed):
     relay.answer("GET", 403, s3_error("AccessDenied"))
 

@@ -3,7 +3,7 @@
 import time
 from typing import TYPE_CHECKING, Any
 
-from botocore.exceptions import ClientError
+from botocore.exceptions import ClientError, HTTPClientError
 
 from coldframe.errors import Conflict, Unavailable
 from coldframe.storage import read_ahead, rules
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
 _RACE_TRIES = 6
+_DOWNLOAD_TRIES = 3
 
 
 class S3Blobs:
@@ -71,13 +72,19 @@ class S3Blobs:
                 for found in page.get("Contents", [])
             ]
 
-    def _get(self, key: str) -> Blob | None:
+    def _get(self, key: str, tries: int = _DOWNLOAD_TRIES) -> Blob | None:
         with reaching("S3"):
             try:
                 answer = self._client.get_object(Bucket=self._bucket, Key=self._root + key)
             except self._client.exceptions.NoSuchKey:
                 return None
-            return Blob(answer["Body"].read(), answer["ETag"])
+            try:
+                return Blob(answer["Body"].read(), answer["ETag"])
+            except HTTPClientError:
+                # The SDK's retries end with the headers.
+                if tries == 1:
+                    raise
+        return self._get(key, tries - 1)
 
     def _put_if(self, key: str, data: bytes, condition: dict[str, Any]) -> bool:
         with reaching("S3"):
