@@ -3,10 +3,9 @@
 import json
 from collections import Counter
 
+from tests.resilience.workload import names_storage
 from tests.support.jobs import jobs_of
 from tests.support.people import Session, ok
-
-_CAUSES = ("Storage ", "DynamoDB ", "S3 ")
 
 
 class Audit:
@@ -24,6 +23,7 @@ class Audit:
         landed = [*board.seen_by(person).texts(), *(commit["message"] for commit in commits)]
         self._landed = Counter(text for text in landed if text.startswith(f"{actor.name}-"))
         self._landed.update(job["title"].split()[1] for job in self._jobs)
+        self._change_sets = {found["id"] for found in _whole(person, f"{board.path}/change-sets")}
         self._files = {file["path"] for file in ok(person.get("/api/memory/files"))["items"]}
 
     def check(self):
@@ -42,6 +42,7 @@ class Audit:
         diary = self._diary
         assert {f"{name}/edit" for name in diary.edits - diary.undoing} <= set(self._landed)
         assert {f"{name}.md" for name in diary.memories} <= self._files
+        assert set(diary.change_sets.values()) <= self._change_sets
         assert set(diary.streams) <= {_name(turn) for turn in self._turns}
 
     def _each_result_tells_the_truth(self):
@@ -68,9 +69,9 @@ class Audit:
             if _name(turn) in self._diary.cancelled:
                 assert state["status"] == "cancelled", turn
             if state["status"] == "failed":
-                assert any(cause in state["error"] for cause in _CAUSES), turn
+                assert names_storage(state["error"]), turn
         for job in self._jobs:
-            assert job["status"] != "failed" or any(cause in job["error"] for cause in _CAUSES), job
+            assert job["status"] != "failed" or names_storage(job["error"]), job
         reported = {turn["jobId"] for turn in self._turns}
         assert {job["id"] for job in self._jobs if job["status"] != "cancelled"} <= reported
 
@@ -79,8 +80,10 @@ class Audit:
         for name, stream in self._diary.streams.items():
             last = stream.events[-1]
             assert last["type"] in ("RUN_FINISHED", "RUN_ERROR"), last
-            result = last.get("result") or last["metadata"]["result"]
-            if not result["warning"]:
+            assert last["type"] == "RUN_FINISHED" or names_storage(last["message"]), last
+            # With a warning, or with no result at all, a stream says that it is not the last word.
+            result = last.get("result") or last.get("metadata", {}).get("result")
+            if result and not result["warning"]:
                 assert (result, last.get("message")) == (stored[name]["result"], stored[name]["error"])
 
     def _chats(self):

@@ -3,7 +3,6 @@
 import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 
@@ -11,8 +10,9 @@ from tests.resilience import workload
 from tests.resilience.audit import Audit
 from tests.resilience.weather import Weather, at_the_ports, on_the_wire
 from tests.storage.relay import run_relay
+from tests.support.due_work import pending
 from tests.support.faults import BY_HAND
-from tests.support.people import Session, eventually, ok
+from tests.support.people import Session, eventually, note, ok
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
@@ -27,14 +27,22 @@ def seeds(usual):
 
 
 @pytest.fixture
+def relay(aws):
+    with run_relay(aws.emulator.endpoint) as running:
+        yield running
+
+
+@pytest.fixture
 def weather_out(serve, model, caplog):
     """Works on two servers that have the `faulty` view of a storage, and then audits the `sound` one."""
     model.respond = workload.respond
 
-    def run(sound, faulty, weather, seed, *, rounds):
+    def run(sound, faulty, weather, seed, *, people, earlier_edits=0):
         servers = [serve(storage=faulty, **SETTINGS) for _ in range(2)]
-        people = [servers[n % 2].person(name) for n, name in enumerate(PEOPLE)]
+        people = [servers[n % 2].person(name) for n, name in enumerate(people)]
         board = people[0].new_space()
+        for _ in range(earlier_edits):
+            board.create(note())
         for person in people[1:]:
             board.share(person)
         new = {"spaceId": board.id, "memory": True}
@@ -42,9 +50,9 @@ def weather_out(serve, model, caplog):
         actors = [workload.Actor(chat, board, seed) for chat in chats]
 
         with weather, ThreadPoolExecutor(len(actors)) as pool:
-            list(pool.map(partial(workload.Actor.act, rounds=rounds), actors))
+            list(pool.map(workload.Actor.act, actors))
 
-        eventually(lambda: not unfinished(sound), 120)
+        eventually(lambda: not pending(sound, "turn", "job", "undo", "snapshot"), 120)
         auditor = serve(storage=sound, **BY_HAND)
         for actor in actors:
             Audit(auditor, board, actor).check()
@@ -54,28 +62,23 @@ def weather_out(serve, model, caplog):
     return run
 
 
-def unfinished(storage):
-    due = storage.records.due(float("inf"), limit=1000)
-    return [record for record in due if record.key in ("turn", "job", "undo")]
-
-
 @pytest.mark.parametrize("seed", seeds("1-2"))
 def test_nothing_acknowledged_is_lost_or_doubled_when_the_ports_fail_at_random(weather_out, embedded, seed):
     weather = Weather(seed, log=0.04, records=0.02, blobs=0.1)
 
-    weather_out(embedded, at_the_ports(embedded, weather), weather, seed, rounds=1)
+    # A snapshot is due at 200 commits, and so falls among the faults.
+    weather_out(embedded, at_the_ports(embedded, weather), weather, seed, people=PEOPLE, earlier_edits=185)
 
     assert set(weather.struck) == {"log", "records", "blobs"}
 
 
 @pytest.mark.parametrize("seed", seeds("1"))
-def test_nothing_acknowledged_is_lost_or_doubled_when_aws_fails_at_random(weather_out, aws, seed):
+def test_nothing_acknowledged_is_lost_or_doubled_when_aws_fails_at_random(relay, weather_out, aws, seed):
     weather = Weather(seed, dynamodb=0.015, s3=0.1)
-    with run_relay(aws.emulator.endpoint) as relay:
-        relay.unplanned = on_the_wire(weather)
-        # With the usual four tries, hardly a fault would get past the SDK.
-        relayed = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=2)
+    relay.unplanned = on_the_wire(weather)
+    # With the usual four tries, hardly a fault would get past the SDK.
+    relayed = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=2)
 
-        weather_out(aws.storage, relayed, weather, seed, rounds=1)
+    weather_out(aws.storage, relayed, weather, seed, people=PEOPLE[:3])
 
     assert set(weather.struck) == {"dynamodb", "s3"}

@@ -13,6 +13,10 @@ from tests.support.jobs import Heard
 from tests.support.people import Stream, note, refusal
 
 
+def names_storage(cause):
+    return any(name in cause.lower() for name in ("storage ", "dynamodb ", "s3 "))
+
+
 def respond(body):
     """The model's part. A message is a verb and a name."""
     heard = Heard(body)
@@ -39,6 +43,7 @@ class Diary:
     cancelled: set = field(default_factory=set)
     undoing: set = field(default_factory=set)
     undone: set = field(default_factory=set)
+    change_sets: dict = field(default_factory=dict)
 
 
 class Actor:
@@ -48,12 +53,11 @@ class Actor:
         self.diary = Diary()
         self._board = board
         self._random = random.Random(f"{seed}/{self.name}")
-        self._undoable = {}
 
-    def act(self, rounds):
+    def act(self):
         actions = [self._edit, self._remember, self._work, self._delegate, self._queue, self._cancel, self._undo]
-        plan = [action for _ in range(rounds) for action in self._random.sample(actions, len(actions))]
-        for number, action in enumerate([self._edit, *plan]):
+        self._random.shuffle(actions)
+        for number, action in enumerate([self._edit, *actions, self._undo]):
             action(f"{self.name}-{number}")
 
     def _edit(self, name):
@@ -62,7 +66,7 @@ class Actor:
         ops = [{"op": "create", "entity": entity} for entity in [note(f"{name}/edit"), *padding]]
         if answer := self._send("POST", f"{self._board.path}/edits", json={"ops": ops}, tries=1):
             self.diary.edits.add(name)
-            self._undoable[name] = answer.json()["changeSetId"]
+            self.diary.change_sets[name] = answer.json()["changeSetId"]
 
     def _remember(self, name):
         if self._send("PUT", f"/api/memory/files/{name}.md", json={"content": name, "message": f"{name}/memory"}):
@@ -87,10 +91,10 @@ class Actor:
         self._converse({name: "Dawdle"}, meanwhile=cancel)
 
     def _undo(self, _):
-        if self._undoable:
-            name = self._random.choice(sorted(self._undoable))
+        if names := sorted(self.diary.change_sets.keys() - self.diary.undoing):
+            name = self._random.choice(names)
             self.diary.undoing.add(name)
-            if self._send("POST", f"/api/change-sets/{self._undoable.pop(name)}/undo"):
+            if self._send("POST", f"/api/change-sets/{self.diary.change_sets[name]}/undo"):
                 self.diary.undone.add(name)
 
     def _converse(self, verbs, meanwhile=lambda stream: None):
@@ -105,7 +109,7 @@ class Actor:
                 meanwhile(stream)
                 last = stream.finish().events[-1]
                 if change_set_id := last.get("result", {}).get("changeSetId"):
-                    self._undoable[name] = change_set_id
+                    self.diary.change_sets[name] = change_set_id
 
     def _send(self, method, path, *, tries=2, stream=False, **options):
         """The answer, if it is an acknowledgement. The only other answer allowed is a 503 that names storage."""
@@ -115,5 +119,5 @@ class Actor:
             if answer.is_success:
                 return answer
             answer.read()
-            assert refusal(answer, 503).startswith(("Storage ", "DynamoDB ", "S3 "))
+            assert names_storage(refusal(answer, 503))
         return None

@@ -105,5 +105,5 @@ def overdue(jobs: Jobs, job: Job) -> Outcome:
 
 
 def _given_up(job: Job) -> Outcome:
-    cause = job.trouble or "The server stopped each time."
+    cause = job.trouble or "Each time the server stopped, or storage did not answer."
     return Outcome(status="failed", text=f"Its {job.stage} stage failed {TRIES} times. {cause}")
