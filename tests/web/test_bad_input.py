@@ -70,7 +70,7 @@ def test_a_body_that_is_not_json_is_refused(ann, board):
         (with_x(b"1e999"), 422, "x: "),
         (with_x(b'"\\ud800"'), 400, "not valid JSON"),
         (with_x(b'"\xff"'), 400, "not valid JSON"),
-        (b"[" * 100_000, 400, "not valid JSON"),
+        (b"[" * 100_000, 413, "100 levels"),
         (b"[]", 422, "body"),
         (b"", 422, "body"),
         (b" " * 6_000_001, 413, "6,000,000 bytes"),

@@ -11,7 +11,7 @@ from typing import Any, TypedDict, TypeVar, Unpack, cast, get_type_hints
 import pydantic_core
 from pydantic import BaseModel, ValidationError, create_model
 
-from coldframe import text
+from coldframe import json_bounds, text
 from coldframe.accounts import User
 from coldframe.agent import schemas
 from coldframe.data import Input, Json, explain, without_empty_nulls
@@ -105,6 +105,7 @@ class Tool(ABC):
         return (self.reads_only or not context.reads_only) and (not self._offered or self._offered(context))
 
     def parse(self, arguments: str) -> Json:
+        json_bounds.check(arguments.encode(errors="replace"))
         try:
             given = pydantic_core.from_json(arguments or "{}", allow_inf_nan=False)
         except ValueError as error:

@@ -52,7 +52,7 @@ class RunAgentInput(Received):
     thread_id: str = Field(min_length=1, max_length=255)
     """A session's id, or any name that the client made up."""
     run_id: str = Field(min_length=1, max_length=255)
-    messages: list[ClientMessage]
+    messages: list[ClientMessage] = Field(fail_fast=True)
     """Only the last from the user is read: the session holds the conversation."""
     resume: list[Resumption] | None = Field(default=None, max_length=200)
     """Answers to the last run's interrupts. The turn then goes on, and no message is read."""

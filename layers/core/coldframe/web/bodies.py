@@ -10,6 +10,8 @@ from fastapi.routing import APIRoute
 from pydantic.alias_generators import to_camel
 from starlette.exceptions import HTTPException
 
+from coldframe import json_bounds
+from coldframe.errors import TooLarge
 from coldframe.web.problems import MEDIA_TYPE
 
 MAX_BODY_BYTES = 6_000_000
@@ -18,19 +20,26 @@ MAX_BODY_BYTES = 6_000_000
 ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 """How OpenAPI describes a body that is a file's bytes."""
 
+_READ_ON_BYTES = 10 * MAX_BODY_BYTES
+"""So much is read of a body that is too large, since many clients hear no answer until they have sent it all."""
+
 
 class _StrictRequest(Request):
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
+            is_waiting = self.headers.get("expect", "").lower() == "100-continue"
+            announced = self.headers.get("content-length", "")
+            if announced.isdecimal() and int(announced) > (MAX_BODY_BYTES if is_waiting else _READ_ON_BYTES):
+                raise _too_large()
             chunks, size = [], 0
             async for chunk in self.stream():
                 size += len(chunk)
                 if size <= MAX_BODY_BYTES:
                     chunks.append(chunk)
-                elif size > 10 * MAX_BODY_BYTES:
-                    break  # Up to here we read on, since many clients hear no answer until they have sent it all.
+                elif size > _READ_ON_BYTES:
+                    break
             if size > MAX_BODY_BYTES:
-                raise HTTPException(413, f"The request is too large: the limit is {MAX_BODY_BYTES:,} bytes.")
+                raise _too_large()
             self._body = b"".join(chunks)
         return self._body
 
@@ -38,10 +47,17 @@ class _StrictRequest(Request):
         # Python's own parser takes NaN and lone surrogates, which could be neither stored nor sent on.
         body = await self.body()
         try:
+            json_bounds.check(body)
             return pydantic_core.from_json(body, allow_inf_nan=False)
+        except TooLarge as error:  # FastAPI would turn any error but its own into a bare 400.
+            raise HTTPException(413, str(error)) from None
         except ValueError as error:
             hint = " (NaN and Infinity are not JSON)" if b"NaN" in body or b"Infinity" in body else ""
             raise HTTPException(400, f"The body is not valid JSON: {error}{hint}.") from None
+
+
+def _too_large() -> HTTPException:
+    return HTTPException(413, f"The request is too large: the limit is {MAX_BODY_BYTES:,} bytes.")
 
 
 class _StrictRoute(APIRoute):

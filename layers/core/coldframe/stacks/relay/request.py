@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
+from coldframe import json_bounds
 from coldframe.data import Data, Json, explain
 from coldframe.errors import Invalid
 from coldframe.models.chat import AssistantMessage, ChatRequest, Message, ToolCall, ToolMessage, ToolSpec, UserMessage
@@ -68,6 +69,7 @@ class CompletionRequest(Data):
 
 
 def parse(body: bytes) -> CompletionRequest:
+    json_bounds.check(body)
     try:
         # JavaScript cuts long output by UTF-16 units, and may leave half an emoji, which a strict parser refuses.
         return CompletionRequest.model_validate_json(mend(json.dumps(json.loads(body), ensure_ascii=False)))
