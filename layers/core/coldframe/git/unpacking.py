@@ -22,6 +22,9 @@ from coldframe.git.objects import Objects
 
 MAX_OBJECT_BYTES = 100_000_000
 MAX_OBJECTS = 500_000
+# Parsed, a tree takes ten times its size, and a few kilobytes of a pack can unpack into any amount of them.
+MAX_PARSED_BYTES = 10_000_000
+MAX_LINKS = 1_000_000
 
 _HEADER_BYTES = 12
 _PREFIXES = {kind: kind.name.lower().encode() for kind in Kind}
@@ -122,6 +125,10 @@ class _Unpacking:
                 bases.append((delta.offset, self._take(kind, data, entry)))
 
     def _take(self, kind: Kind, data: bytes, entry: bytes) -> str:
+        if kind != Kind.BLOB and len(data) > MAX_PARSED_BYTES:
+            raise TooLarge(
+                f"A folder's listing, a commit or a tag is too large: the limit is {MAX_PARSED_BYTES:,} bytes."
+            )
         object_id = hashlib.sha1(b"%b %d\0%b" % (_PREFIXES[kind], len(data), data), usedforsecurity=False).hexdigest()
         self._kinds[object_id] = kind
         self._objects.add_entry(object_id, entry, data)
@@ -132,6 +139,8 @@ class _Unpacking:
             self._links.update([(Kind.TREE, tree), *((Kind.COMMIT, parent) for parent in parents)])
         elif kind == Kind.TAG:
             self._links.add(tag_target(data))
+        if len(self._tree_items) + len(self._links) > MAX_LINKS:
+            raise TooLarge(f"The history is too large: at most {MAX_LINKS:,} names and parents can be taken at once.")
         return object_id
 
     def _kind(self, object_id: str) -> Kind | None:

@@ -189,10 +189,13 @@ class Draft:
         # A toolbox's rule may count on every reference having its target.
         return list(self._dangling()) or [violation for rule in self._rules for violation in rule(self)]
 
-    def check(self) -> None:
-        growth = sum(bool(after) - (key in self.base.entities) for key, after in self._staged.items())
+    def require_room(self, growth: int) -> None:
+        """Refuse a draft that will add so many entities in all. An importer asks before it spends time on them."""
         if growth > 0 and len(self.base.entities) + growth > MAX_ENTITIES:
             raise TooLarge(f"A space holds at most {MAX_ENTITIES:,} entities.")
+
+    def check(self) -> None:
+        self.require_room(sum(bool(after) - (key in self.base.entities) for key, after in self._staged.items()))
         for violation in self.violations():
             raise Invalid(f"{violation.entity_id!r}: {violation.reason}")
 

@@ -29,11 +29,12 @@ _TOO_LARGE = (
 
 
 async def _start_of_body(request: Request, _: GitCaller) -> bytes:
-    """Enough to tell that it is too large. The rest is read too, since git hears nothing until it has sent all."""
+    """Enough to tell that it is too large. Git hears nothing until it has sent all, and the server drops the rest."""
     body = bytearray()
     async for chunk in request.stream():
-        if len(body) <= MAX_BODY_BYTES:
-            body += chunk
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            break
     return bytes(body)
 
 

@@ -34,6 +34,7 @@ class _Named:
 
 class _Import:
     def __init__(self, space: Draft, document: Document) -> None:
+        space.require_room(len(document.nodes))
         self._space = space
         self._document = document
         self._warnings: list[str] = []
@@ -44,8 +45,10 @@ class _Import:
         self._node_ids = {str(node.item["id"]): node.id for node in reversed(self._nodes)}
 
     def run(self) -> list[str]:
+        edges = [edge for edge in self._document.edges if self._has_both_ends(edge)]
+        self._space.require_room(len(self._nodes) + len(edges))
         self._add_nodes()
-        self._add_edges()
+        self._add_edges(edges)
         if self._document.rest:
             self._space.create(CanvasData(extra=Extra(fields=self._document.rest)))
         return self._warnings
@@ -110,8 +113,8 @@ class _Import:
                 doubtful += referrers[key]
         return {key: kinds.parse(value) for key, value in values.items()}
 
-    def _add_edges(self) -> None:
-        for edge in self._name([edge for edge in self._document.edges if self._has_both_ends(edge)], "edge"):
+    def _add_edges(self, edges: Sequence[Item]) -> None:
+        for edge in self._name(edges, "edge"):
             from_id, to_id = (self._node_ids[str(edge.item[end])] for end in ("fromNode", "toNode"))
             connector = connector_from(edge.item, from_id, to_id)
             self._create(connector, edge, edge_of(connector))
