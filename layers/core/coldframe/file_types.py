@@ -1,5 +1,6 @@
 """Telling an image, a video or a text by its bytes, since a name or a header may lie."""
 
+import codecs
 import re
 
 SIGNATURES: dict[str, dict[str, bytes]] = {
@@ -21,6 +22,9 @@ def suffix_of(medium: str, data: bytes) -> str | None:
 
 def as_text(data: bytes) -> str | None:
     """However it was saved, with LF for its line ends. None if it is not text."""
+    if _has_stray_nul(data):
+        return None
+
     import chardet  # Slow to import, and seldom needed.
 
     guess = chardet.detect(
@@ -34,3 +38,10 @@ def as_text(data: bytes) -> str | None:
     if content is None or _BINARY.search(content):
         return None
     return re.sub(r"\r\n?", "\n", content.removeprefix("\ufeff"))
+
+
+def _has_stray_nul(data: bytes) -> bool:
+    """chardet would read such text as Chinese. Real UTF-16 has a mark, many NULs, or other control bytes."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or not 0 < data.count(0) < len(data) / 4:
+        return False
+    return not _BINARY.search(data.replace(b"\0", b"").decode("latin-1"))
