@@ -81,7 +81,7 @@ class Attachments:
         if new.size > MAX_BYTES:
             raise TooLarge(f"An attachment can be at most {MAX_BYTES:,} bytes, and this file has {new.size:,}.")
         if len(self._held(session.id)) >= MAX_IN_SESSION:
-            raise Invalid(f"A session holds at most {MAX_IN_SESSION} attachments. Start a new session.")
+            raise TooLarge(f"A session holds at most {MAX_IN_SESSION} attachments. Start a new session.")
         id = new_id()
         address = _address(session.id, id)
         self._clock.schedule(self.EXPIRE, address, delay=_UNSENT_SECONDS)

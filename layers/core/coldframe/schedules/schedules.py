@@ -12,7 +12,7 @@ from coldframe.agent.services import Services
 from coldframe.agent.turns import require_own, turn_id_of
 from coldframe.clock import Lease
 from coldframe.data import Data, now
-from coldframe.errors import Conflict, Forbidden, Invalid, NotFound, OverLimit
+from coldframe.errors import Forbidden, Invalid, NotFound, OverLimit, TooLarge
 from coldframe.ids import new_id
 from coldframe.schedules.timing import Timing
 from coldframe.sessions import Session
@@ -76,7 +76,7 @@ class Schedules:
         require_own(session)
         table = self._table(session.user_id)
         if len(self.of(session.user_id)) >= MAX_SCHEDULES:
-            raise Conflict(f"A person has at most {MAX_SCHEDULES} schedules. Delete one first.")
+            raise TooLarge(f"A person has at most {MAX_SCHEDULES} schedules. Delete one first.")
         # Proposed and deleted ones are kept for undo, but only the latest.
         for forgotten in [found for found in table.list() if not found.exists][:-MAX_SCHEDULES]:
             table.delete(forgotten.id)
