@@ -96,6 +96,7 @@ ROWS = {
     "PUT /api/memory/goals": Row(200, 200, {"json": {"items": [{"text": "Mine"}]}}),
     "GET /git/memory.git/info/refs": Row(200, 200, {"params": {"service": "git-upload-pack"}}),
     "POST /git/memory.git/git-upload-pack": Row(200, 200, {"content": "0014command=ls-refs\n0000"}),
+    "POST /git/memory.git/git-receive-pack": Row(403, 403, owner=403),
     "GET /api/jobs": Row(404, 404, {"params": {"sessionId": "<session>"}}),
     "GET /api/jobs/{id}": Row(404, 404),
     "POST /api/jobs/{id}/cancel": Row(404, 404),

@@ -36,6 +36,7 @@ def upload_pack(memory: OwnMemory, body: GitBody) -> Response:
     return fetched(smart_http.answer(memory.snapshot(), body))
 
 
-@router.post(f"/{PUSH}", include_in_schema=False, dependencies=[Depends(_memory)])
+@router.post(f"/{PUSH}", status_code=403, response_class=Response, dependencies=[Depends(_memory)])
 def receive_pack() -> None:
+    """Always refused: memory is read-only over git."""
     raise Forbidden(_READ_ONLY)
