@@ -1,0 +1,264 @@
+"""Each stated limit: a way to send a given amount, and what is said to those who send too much."""
+
+import json
+import struct
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from tests.attachments import files
+from tests.inputs import packs
+from tests.inputs.packs import BLOB, REF_DELTA, TREE
+from tests.support.mcp_server import HEADERS
+from tests.support.people import note
+
+MB = 1_000_000
+FETCH, PUSH = "/git/memory.git/git-upload-pack", "/git/repositories/app.git/git-receive-pack"
+
+
+@dataclass(frozen=True)
+class Limit:
+    send: Callable
+    """Takes someone's `Things` and an amount, and gives the answer."""
+    inside: int | None
+    """An amount that is taken, where that is cheap to show."""
+    past: tuple[int, ...]
+    status: int
+    words: str
+
+
+def post(things, path, body, method="POST"):
+    text = body if isinstance(body, str) else json.dumps(body, separators=(",", ":"))
+    return things.person.request(method, path, content=text, headers={"Content-Type": "application/json"})
+
+
+def edit(things, *entities):
+    return post(things, f"{things.board.path}/edits", {"ops": [{"op": "create", "entity": e} for e in entities]})
+
+
+def nested(levels):
+    return "[" * levels + "]" * levels
+
+
+def nested_edit(things, levels):
+    body = json.dumps({"ops": [{"op": "create", "entity": note(extra={"fields": {"deep": "HERE"}})}]})
+    return post(things, f"{things.board.path}/edits", body.replace('"HERE"', nested(levels - 6)))
+
+
+def agui(things, *more, **fields):
+    messages = [{"id": "m", "role": "user", "content": "Hi"}, *more]
+    return post(things, "/stream/agui", {"threadId": things.chat.id, "runId": "r", "messages": messages, **fields})
+
+
+def canvas(things, text):
+    return post(things, f"{things.board.path}/import", text)
+
+
+def nodes(count):
+    return json.dumps({"nodes": [{"id": n, "x": 0} for n in range(count)]}, separators=(",", ":"))
+
+
+def ask(things, **fields):
+    return post(things, things.chat.turns_path, {"message": "Hi", **fields})
+
+
+def remember(things, path, content):
+    return post(things, f"/api/memory/files/{path}", {"content": content}, "PUT")
+
+
+def attach(things, data):
+    return files.complete(things.chat, files.upload(things.chat, "file", data)["id"])
+
+
+def png(side):
+    """Its header claims more rows than follow."""
+    whole = files.picture(size=(1, 1))
+    header = b"IHDR" + struct.pack(">II", side, side) + whole[24:29]
+    return whole[:12] + header + zlib.crc32(header).to_bytes(4) + whole[33:]
+
+
+def pdf_that_unpacks_to(size):
+    stream = zlib.compress(squeezed(b" ", size, zlib.MAX_WBITS))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        b"<</Type/Page/Parent 2 0 R/Resources<</Font<<>>>>/Contents 4 0 R>>",
+        b"<</Length %d/Filter[/FlateDecode/FlateDecode]>>\nstream\n%b\nendstream" % (len(stream), stream),
+    ]
+    listed = b"".join(b"%d 0 obj\n%b\nendobj\n" % numbered for numbered in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + listed + b"trailer\n<</Root 1 0 R>>\nstartxref\n0\n%%EOF\n"
+
+
+@cache
+def squeezed(byte, size, window):
+    packer, (whole, rest) = zlib.compressobj(1, wbits=window), divmod(size, MB)
+    return b"".join([*(packer.compress(byte * length) for length in [*[MB] * whole, rest]), packer.flush()])
+
+
+def gzipped(path):
+    headers = {"Content-Encoding": "gzip"}
+    return lambda things, size: things.person.post(path, content=squeezed(b"0", size, 31), headers=headers)
+
+
+def bundle(things, refs, pack):
+    count = len(things.person.get("/api/repositories").json()["items"])
+    return things.person.post(f"/api/repositories/app{count}/bundle", content=packs.bundle(refs, pack))
+
+
+def with_entries(things, *entries):
+    return bundle(things, *packs.around(*entries))
+
+
+def copies(things, claimed, made):
+    """A delta that copies a megabyte again and again."""
+    base = bytes(MB)
+    delta = packs.varint(MB) + packs.varint(claimed) + (b"\xf0" + MB.to_bytes(3, "little")) * (made // MB)
+    return with_entries(things, packs.entry(BLOB, base), packs.entry(REF_DELTA, delta, base=packs.id_of(BLOB, base)))
+
+
+def folder(size):
+    item = packs.tree((b"160000", b"a" * 12, "0" * 40))
+    return item * (size // len(item))
+
+
+def folders(things, items):
+    """Each names other files than the rest."""
+    names = (range(start, min(start + 200_000, items)) for start in range(0, items, 200_000))
+    trees = (b"".join(b"160000 %x\0%b" % (name, bytes(20)) for name in some) for some in names)
+    return with_entries(things, *(packs.entry(TREE, tree) for tree in trees))
+
+
+def tags(things, count):
+    refs, pack = packs.around()
+    return bundle(things, refs | {f"refs/tags/{n}": refs["refs/heads/main"] for n in range(count - 1)}, pack)
+
+
+LIMITS = {
+    "a body": Limit(
+        lambda t, n: post(t, "/api/spaces", '{"name": "A"}'.ljust(n)), 6 * MB, (6 * MB + 1, 80 * MB), 413, "6,000,000"
+    ),
+    "a gzipped fetch": Limit(gzipped(FETCH), None, (6 * MB + 1, 1200 * MB), 413, "6,000,000 bytes"),
+    "a gzipped push": Limit(gzipped(PUSH), None, (6 * MB + 1, 1200 * MB), 413, "6,000,000 bytes"),
+    "nesting": Limit(nested_edit, 100, (101, 199, 200_000), 413, "100 levels"),
+    "values in a body": Limit(
+        lambda t, n: agui(t, state=[[]] * (n - 9)), 250_000, (250_001, 1_900_000), 413, "250,000 values"
+    ),
+    "mistakes in a list": Limit(lambda t, n: agui(t, *[{}] * n), 0, (240_000,), 422, "messages.1.id"),
+    "unknown fields": Limit(lambda t, n: ask(t, **{f"{k:x}": 0 for k in range(n)}), 0, (240_000,), 422, "Extra"),
+    "digits in a number": Limit(lambda t, n: post(t, "/api/spaces", "9" * n), None, (5 * MB,), 400, "out of range"),
+    "a name": Limit(lambda t, n: post(t, "/api/spaces", {"name": "x" * n}), 200, (201, 5 * MB), 422, "200 char"),
+    "a message": Limit(lambda t, n: ask(t, message="x" * n), 200_000, (200_001, 5 * MB), 422, "200000 char"),
+    "a message in AG-UI": Limit(
+        lambda t, n: agui(t, {"id": "n", "role": "user", "content": "x" * n}), None, (200_001,), 422, "200000 char"
+    ),
+    "selected ids": Limit(lambda t, n: ask(t, selectedIds=["a"] * n), 200, (201, 200_000), 422, "200 items"),
+    "attachments in a message": Limit(
+        lambda t, n: ask(t, attachmentIds=[t.attachment] * n), 10, (11, 100_000), 422, "10 items"
+    ),
+    "ops": Limit(lambda t, n: edit(t, *[note()] * n), 10_000, (10_001, 30_000), 422, "10000 items"),
+    "a note": Limit(lambda t, n: edit(t, note("x" * n)), 200_000, (200_001, 5 * MB), 422, "200000 char"),
+    "a title": Limit(lambda t, n: edit(t, {"kind": "frame", "title": "x" * n}), 2000, (2001,), 422, "2000 char"),
+    "a link": Limit(lambda t, n: edit(t, {"kind": "link", "url": "x" * n}), 8000, (8001,), 422, "8000 char"),
+    "an id": Limit(lambda t, n: edit(t, note(id="x" * n)), 200, (201,), 422, "200 char"),
+    "entities": Limit(lambda t, n: canvas(t, nodes(n - 3)), None, (100_001, 300_000), 413, "100,000 entities"),
+    "nesting in a canvas": Limit(
+        lambda t, n: canvas(t, f'{{"nodes": [], "deep": {nested(n - 1)}}}'), 64, (65, 2 * MB), 422, "64 levels"
+    ),
+    "a page": Limit(lambda t, n: t.person.get(f"/api/sessions?limit={n}"), 1000, (1001, 10**30), 422, "1000"),
+    "a search of sessions": Limit(
+        lambda t, n: t.person.get(f"/api/search/sessions?query={'x' * n}"), 200, (201, 30_000), 422, "200 char"
+    ),
+    "a search of memory": Limit(
+        lambda t, n: t.person.get(f"/api/memory/search?query={'x' * n}"), 500, (501, 30_000), 422, "500 char"
+    ),
+    "a file in memory": Limit(lambda t, n: remember(t, "a", "x" * n), MB, (MB + 1, 5 * MB), 413, "1,000,000 bytes"),
+    "an upload to memory": Limit(
+        lambda t, n: t.person.put("/api/memory/files/a", content="crème ".encode("cp1252") * (n // 7)),
+        MB,
+        (MB + 7, 4 * MB, 7 * MB),
+        413,
+        "1,000,000 bytes",
+    ),
+    "a path in memory": Limit(
+        lambda t, n: remember(t, ("aa/" * n)[: n - 1] + "a", ""), 1024, (1025, 30_000), 422, "1,024 char"
+    ),
+    "a name in memory": Limit(lambda t, n: remember(t, "x" * n, ""), 255, (256,), 422, "255 bytes"),
+    "goals": Limit(
+        lambda t, n: post(t, "/api/memory/goals", {"items": [{"text": "Sow"}] * n}, "PUT"),
+        1000,
+        (1001, 100_000),
+        422,
+        "1000 items",
+    ),
+    "a schedule's message": Limit(
+        lambda t, n: post(t, f"/api/schedules/{t.schedule}", {"prompt": "x" * n}, "PATCH"), 4000, (4001,), 422, "4000"
+    ),
+    "an attachment": Limit(
+        lambda t, n: post(t, f"{t.chat.path}/attachments", {"name": "a", "size": n}),
+        20 * MB,
+        (20 * MB + 1, 10**30),
+        413,
+        "20,000,000 bytes",
+    ),
+    "text that ends as binary": Limit(
+        lambda t, n: attach(t, "crème ".encode("cp1252") * (19 * MB // 6) + b"\1" * n), 0, (1,), 422, "not supported"
+    ),
+    "pixels": Limit(lambda t, n: attach(t, png(n)), None, (8001, 2**31 - 1), 422, "64,000,000 pixels"),
+    "an unpacked PDF": Limit(lambda t, n: attach(t, pdf_that_unpacks_to(n)), None, (700 * MB,), 422, "much memory"),
+    "an image on a board": Limit(
+        lambda t, n: post(t, f"{t.board.path}/image-uploads", {"size": n}), 20 * MB, (20 * MB + 1,), 413, "20,000,000"
+    ),
+    "an uploaded bundle": Limit(
+        lambda t, n: post(t, "/api/bundle-uploads", {"size": n}), 100 * MB, (100 * MB + 1,), 413, "100,000,000 bytes"
+    ),
+    "a file in git": Limit(
+        lambda t, n: with_entries(t, packs.entry(BLOB, bytes(min(n, 100 * MB)), size=n)),
+        100 * MB,
+        (100 * MB + 1, 2**80),
+        413,
+        "100,000,000 bytes",
+    ),
+    "a file in git that claims to be small": Limit(
+        lambda t, n: with_entries(t, packs.entry(BLOB, bytes(n), size=1)), 1, (200 * MB,), 422, "damaged"
+    ),
+    "a delta's result": Limit(lambda t, n: copies(t, n, n), 100 * MB, (101 * MB, 10**11), 413, "100,000,000 bytes"),
+    "a delta that claims to be small": Limit(lambda t, n: copies(t, MB, n), MB, (10**11,), 422, "damaged"),
+    "a folder in git": Limit(
+        lambda t, n: with_entries(t, packs.entry(TREE, folder(n))), 10 * MB, (10 * MB + 40, 100 * MB), 413, "10,000,000"
+    ),
+    "names in git's folders": Limit(folders, None, (1_000_001,), 413, "1,000,000"),
+    "git objects": Limit(
+        lambda t, n: bundle(t, packs.around()[0], packs.pack(count=n)), None, (500_001, 2**32 - 1), 413, "500,000"
+    ),
+    "branches and tags": Limit(tags, 10_000, (10_001, 100_000), 422, "10,000 branches"),
+}
+
+
+def _schedule(things, _):
+    timing = {"repeat": "once", "date": "2999-01-01", "time": "08:00"}
+    return post(things, "/api/schedules", {"sessionId": things.chat.id, "prompt": "Water", "timing": timing})
+
+
+def _member(things, _):
+    return post(things, f"{things.board.path}/members/{things.server.person().name}", {"role": "viewer"}, "PUT")
+
+
+def _mcp_server(things, number):
+    return post(things, "/api/mcp-servers", {"name": f"s{number}", "url": things.mocks.mcp.url, "headers": HEADERS})
+
+
+def _model(things, _):
+    return post(things, "/api/models", {"url": things.mocks.model.url, "model": "scripted"})
+
+
+COUNTS = {
+    # How to add one more, how many can be added, and the refusal. `Things` start with a token and two members.
+    "tokens": (lambda t, _: post(t, "/api/tokens", {"name": "Spare"}), 99, "100 tokens"),
+    "members": (_member, 198, "200 members"),
+    "schedules": (_schedule, 50, "50 schedules"),
+    "attachments": (lambda t, _: post(t, f"{t.chat.path}/attachments", {"name": "a", "size": 1}), 100, "100 attach"),
+    "megabytes of memory": (lambda t, n: remember(t, n, "x" * MB), 25, "25,000,000 bytes"),
+    "MCP servers": (_mcp_server, 20, "20 MCP servers"),
+    "models": (_model, 50, "50 models"),
+}

@@ -1,0 +1,126 @@
+"""Schemathesis, on every operation that the server describes."""
+
+import json
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from coldframe.testing import ScriptedModel
+from coldframe.web.routes import ALL, routers
+from coldframe.web.server import create_api
+from tests.inputs.confined import confined
+from tests.inputs.steering import aimed_at_mocks, steer
+from tests.inputs.things import Things, respond
+from tests.stacks.stand_in import Launches
+from tests.support.mcp_server import McpServer
+from tests.support.media import FAL_KEY, FakeProviders
+from tests.support.people import ok
+from tests.support.properties import seeded
+from tests.support.web import FakeSite
+from tests.web.test_access import ROWS
+
+NEVER_SUCCEEDS = {"POST /api/sign-in/code": 409, "POST /git/memory.git/git-receive-pack": 403}
+"""This server has no issuer, and memory takes no pushes."""
+
+LISTS = ["spaces", "sessions", "tokens", "schedules", "repositories", "usage", "stack", "media/providers"]
+LISTS += ["memory/files", "memory/goals", "memory/history"]
+
+
+def test_every_route_is_in_the_document():
+    built = (route for router in routers(ALL) for route in router.routes)
+    routes = {(method, route.path_format) for route in built for method in route.methods}
+    described = {(method.upper(), path) for path, item in create_api().openapi()["paths"].items() for method in item}
+
+    assert {("GET" if method == "HEAD" else method, path) for method, path in routes} == described
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    import schemathesis  # It takes a second to import, which only these tests should pay.
+
+    folder = tmp_path_factory.mktemp("routes")
+    with ExitStack() as closing:
+        kinds = {"model": ScriptedModel(respond=respond), "mcp": McpServer(), "media": FakeProviders()}
+        mocks = {name: closing.enter_context(mock) for name, mock in (kinds | {"site": FakeSite()}).items()}
+        mocks, urls = SimpleNamespace(**mocks), [mock.url for mock in mocks.values()]
+        launches = Launches(folder / "launches", closing)
+        own = {"model": "scripted", "model_url": mocks.model.url, "repository_origins": mocks.site.url}
+        own |= {"trusted_tools": "generate_image,spawn_sub_agent", "media_poll_seconds": 0.02, **launches.settings}
+        server = closing.enter_context(confined(folder, urls, **own))
+        closing.callback(launches.kill)
+        schema = schemathesis.openapi.from_dict(ok(server.admin.get("/api/openapi.json")))
+        yield SimpleNamespace(server=server, mocks=mocks, launches=launches, schema=schema)
+
+
+@pytest.fixture
+def things(world, tmp_path):
+    for medium in ("image", "video"):
+        provider = {"provider": "fal", "url": world.mocks.media.url, "key": FAL_KEY}
+        ok(world.server.admin.put(f"/api/media/providers/{medium}", json=provider))
+    things = Things(world.server, world.mocks, world.launches, tmp_path)
+    yield things
+    if things.has("runner"):
+        things.person.post(f"/api/jobs/{things.task['jobId']}/cancel")
+    world.launches.kill()
+    admin = world.server.admin
+    for path in ("/api/models", "/api/mcp-servers"):
+        for item in ok(admin.get(path))["items"]:
+            if not item.get("fromEnvironment"):
+                ok(admin.delete(f"{path}/{item['id']}"))
+
+
+def send(case, things, session):
+    from schemathesis.checks import not_a_server_error
+    from schemathesis.specs.openapi.checks import response_schema_conformance
+
+    label = case.operation.label
+    sender = things.runner if "/runner/" in label and things.task else things.person
+    headers, sent = {"Authorization": f"Bearer {sender.token}"}, {}
+    case.body = aimed_at_mocks(label, case.body, things.mocks)
+    # These two go out as they are: NaN and half characters included, and whether or not the document names a body.
+    if isinstance(case.body, dict | list):
+        headers["Content-Type"], sent["data"] = "application/json", json.dumps(case.body)
+    elif isinstance(case.body, bytes):
+        sent["data"] = case.body
+    if sent:
+        case.body = None  # Or Schemathesis would validate it again, which fails on such values.
+    response = case.call(str(sender.base_url), session, headers, allow_redirects=False, timeout=60, **sent)
+    case.validate_response(response, checks=[not_a_server_error, response_schema_conformance])
+    return response.status_code
+
+
+def read_back(things):
+    """Whatever was taken in must come out again."""
+    paths = [f"/api/{name}" for name in LISTS]
+    for space in (getattr(things, name) for name in ("board", "garden") if things.has(name)):
+        paths += [space.path, f"{space.path}/export", f"{space.path}/change-sets"]
+    if things.has("chat"):
+        paths += [f"{things.chat.path}/{part}" for part in ("messages", "export")]
+    return [path for path in paths if things.person.get(path).is_server_error]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("label", ROWS)
+def test_no_request_gets_a_500_or_an_undescribed_answer(world, things, label):
+    import requests
+    from schemathesis import GenerationMode
+
+    operation, statuses = world.schema.find_operation_by_label(label), set()
+    cases = st.one_of(operation.as_strategy(mode) for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE))
+
+    # Requests change the server, so a failure could not be replayed to shrink it.
+    @settings(seeded(10), phases=[Phase.generate])
+    @given(cases, st.data())
+    def check(case, data):
+        steer(case, things, data.draw)
+        statuses.add(send(case, things, session))
+
+    with requests.Session() as session:
+        check()
+
+    assert read_back(things) == []
+    world.server.assert_untroubled()
+    assert min(statuses) < 400 or NEVER_SUCCEEDS.get(label) in statuses, statuses

@@ -1,0 +1,155 @@
+"""Past each limit comes a refusal that names it, from a server that is short of both memory and time."""
+
+import resource
+import select
+import socket
+import sys
+from contextlib import contextmanager, suppress
+from http.client import HTTPResponse
+from types import SimpleNamespace
+
+import pytest
+
+from coldframe.testing import ScriptedModel
+from tests.inputs import packs
+from tests.inputs.confined import confined
+from tests.inputs.limits import COUNTS, LIMITS, MB, PUSH, ask, bundle
+from tests.inputs.things import Things
+from tests.support.mcp_server import McpServer
+from tests.support.people import ok, refusal
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")]
+
+CPU_SECONDS = 8
+"""The dearest refusal takes about 3, and most take a hundredth."""
+STARTS_A_MINUTE = 3
+
+
+@pytest.fixture(scope="module")
+def mocks():
+    with ScriptedModel(respond=lambda _: "Noted.") as model, McpServer() as mcp:
+        yield SimpleNamespace(model=model, mcp=mcp)
+
+
+@pytest.fixture(scope="module")
+def capped(tmp_path_factory, mocks):
+    settings = {"model": "scripted", "model_url": mocks.model.url, "starts_a_minute": STARTS_A_MINUTE}
+    with confined(tmp_path_factory.mktemp("limits"), [mocks.model.url, mocks.mcp.url], **settings) as server:
+        yield server
+
+
+@pytest.fixture
+def things(capped, mocks, tmp_path):
+    yield Things(capped, mocks, None, tmp_path)
+    capped.assert_untroubled()
+
+
+def stored(things):
+    paths = ["spaces", "memory/history", "repositories", "schedules", "tokens"]
+    paths = [*(f"/api/{path}" for path in paths), things.board.path, f"{things.chat.path}/messages"]
+    return [ok(things.person.get(path)) for path in paths]
+
+
+@contextmanager
+def refusing(capped, things):
+    """Nothing is stored. The system ends a server that takes too much CPU, however busy the machine is."""
+    before, (_, hard) = stored(things), capped.process.rlimit(resource.RLIMIT_CPU)
+    used = int(sum(capped.process.cpu_times()[:2])) + 1
+    capped.process.rlimit(resource.RLIMIT_CPU, (used + CPU_SECONDS, hard))
+    try:
+        yield
+    finally:
+        capped.process.rlimit(resource.RLIMIT_CPU, (hard, hard))
+    assert stored(things) == before
+
+
+@pytest.mark.parametrize("limit", LIMITS.values(), ids=LIMITS)
+def test_what_is_just_inside_a_limit_is_taken_and_what_is_past_it_is_refused(capped, things, limit):
+    assert things.schedule
+    for amount in limit.past:
+        with refusing(capped, things):
+            assert limit.words in refusal(limit.send(things, amount), limit.status)
+    if limit.inside is not None:
+        answer = limit.send(things, limit.inside)
+        assert answer.is_success, answer.text
+        assert stored(things)
+
+
+@pytest.mark.parametrize(("add", "most", "words"), COUNTS.values(), ids=COUNTS)
+def test_one_too_many_is_refused(capped, things, add, most, words):
+    for number in range(most):
+        ok(add(things, number))
+
+    with refusing(capped, things):
+        assert words in refusal(add(things, most), 413)
+
+
+def answer_to(things, path, headers, piece=b""):
+    """Repeats a piece until the server answers, which it must do without ever seeing the request's end."""
+    person = things.person
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {person.token}\r\n{headers}"
+    with socket.create_connection((person.base_url.host, person.base_url.port), timeout=60) as connection:
+        connection.sendall(head.encode())
+        for _ in range(200):
+            if not piece or select.select([connection], [], [], 0)[0]:
+                break
+            with suppress(ConnectionError):
+                connection.sendall(piece)
+        with HTTPResponse(connection) as answer:
+            answer.begin()
+            return answer.status, answer.read().decode()
+
+
+@pytest.mark.parametrize(
+    ("headers", "piece"),
+    [
+        (f"Content-Length: {10**12}\r\n\r\n", b""),
+        (f"Content-Length: {6 * MB + 1}\r\nExpect: 100-continue\r\n\r\n", b""),
+        ("Transfer-Encoding: chunked\r\n\r\n", b"%x\r\n%b\r\n" % (MB, b" " * MB)),
+    ],
+    ids=["announced", "announced by a client that waits", "endless"],
+)
+def test_a_vast_body_is_refused_before_it_is_read(capped, things, headers, piece):
+    for path in ("/api/spaces", f"{things.board.path}/import", "/api/repositories/app/bundle", things.chat.turns_path):
+        with refusing(capped, things):
+            status, words = answer_to(things, path, headers, piece)
+        assert (status, "6,000,000 bytes" in words) == (413, True)
+
+
+def test_an_endless_push_is_refused_in_words_that_git_shows(capped, things):
+    start = packs.push(packs.around()[0], b"").ljust(MB)
+
+    with refusing(capped, things):
+        _, words = answer_to(things, PUSH, "Transfer-Encoding: chunked\r\n\r\n", b"%x\r\n%b\r\n" % (MB, start))
+
+    assert "ng refs/heads/main a push can carry at most 6 MB" in words
+
+
+def test_endless_headers_are_refused(capped, things):
+    with refusing(capped, things):
+        assert answer_to(things, "/api/spaces", "Cookie: ", b"x" * 50_000)[0] == 400
+
+
+def test_a_small_pack_that_takes_long_to_unpack_is_stopped(tmp_path, model):
+    base = bytes(MB)
+    grown = packs.varint(MB) + packs.varint(99 * MB) + (b"\xf0" + MB.to_bytes(3, "little")) * 99
+    deltas = [packs.entry(packs.REF_DELTA, grown, base=packs.id_of(packs.BLOB, base))] * 10_000
+
+    with confined(tmp_path, [model.url], repository_seconds=1) as server:
+        things = Things(server, None, None, tmp_path)
+        with refusing(server, things):
+            answer = bundle(things, *packs.around(packs.entry(packs.BLOB, base), *deltas))
+
+    assert "within one request" in refusal(answer, 413)
+
+
+def test_turns_started_too_fast_get_a_429_that_says_when_to_try_again(capped, things):
+    # The count starts again with each minute of the clock, which may turn meanwhile.
+    answers = [ask(things) for _ in range(2 * STARTS_A_MINUTE + 1)]
+
+    refused = next(answer for answer in answers if answer.is_error)
+    assert answers.index(refused) >= STARTS_A_MINUTE
+    assert f"limit of {STARTS_A_MINUTE} a minute" in refusal(refused, 429)
+    assert 1 <= int(refused.headers["Retry-After"]) <= 60
+    assert len(things.chat.messages("user")) == sum(answer.is_success for answer in answers)
+    assert capped.person().new_space().new_session().ask().text == "Noted."

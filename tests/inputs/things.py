@@ -1,0 +1,141 @@
+"""One person's real things, so that a generated request gets past the 404s. Each is made when first asked for."""
+
+from functools import cached_property
+
+from coldframe.testing import Call
+from tests.attachments import files
+from tests.stacks.stand_in import ended
+from tests.support.git import Git
+from tests.support.media import PNG
+from tests.support.people import connector, eventually, note, ok
+
+_CALLS = {
+    "Draw": Call("generate_image", prompt="A leek"),
+    "Film": Call("generate_video", prompt="A leek"),
+    "Code": Call("spawn_sub_agent", type="coding", prompt="Add a file", repo="app"),
+}
+
+
+def respond(body):
+    """For the scripted model."""
+    last = body["messages"][-1]
+    return _CALLS.get(str(last["content"])[:4], "Noted.") if last["role"] == "user" else "Done."
+
+
+class Things:
+    def __init__(self, server, mocks, launches, folder):
+        self.person = server.person(admin=True)
+        self.mocks = mocks
+        self.server = server
+        self._launches = launches
+        self._folder = folder
+
+    def has(self, name):
+        return name in vars(self)
+
+    @cached_property
+    def colleague(self):
+        return ok(self.server.person().get("/api/me"))
+
+    @cached_property
+    def board(self):
+        board = self.person.new_space()
+        board.create(note(id="a"), note(id="b"), connector("a", "b", id="c"))
+        ok(self.person.put(f"{board.path}/members/{self.colleague['name']}", json={"role": "editor"}))
+        return board
+
+    @cached_property
+    def garden(self):
+        return self.person.new_space(kind="garden", widthCm=500, heightCm=500)
+
+    @cached_property
+    def change_set(self):
+        return self.board.change_sets()[0]["id"]
+
+    @cached_property
+    def chat(self):
+        return self.board.new_session()
+
+    @cached_property
+    def run(self):
+        return self.chat.ask().events[0]["runId"]
+
+    @cached_property
+    def waiting_call(self):
+        return self.chat.ask("Film").events[-1]["outcome"]["interrupts"][0]["toolCallId"]
+
+    @cached_property
+    def drawing(self):
+        drawing = self.chat.ask("Draw").tool_results[0]
+        ended(self.chat, drawing["jobId"])
+        return drawing
+
+    @cached_property
+    def image_upload(self):
+        upload = self._made(f"{self.board.path}/image-uploads", size=len(PNG))
+        ok(self.person.put(upload["url"], content=PNG))
+        return upload
+
+    @cached_property
+    def image_link(self):
+        return ok(self.person.get(f"{self.drawing['url']}/link"))["url"]
+
+    @cached_property
+    def attachment(self):
+        return files.attach(self.chat, "leeks.txt", b"Sow in March.")
+
+    @cached_property
+    def memory(self):
+        return ok(self.person.put("/api/memory/files/goals.md", json={"content": "- [ ] Sow leeks"}))
+
+    @cached_property
+    def schedule(self):
+        timing = {"repeat": "once", "date": "2999-01-01", "time": "08:00"}
+        return self._made("/api/schedules", sessionId=self.chat.id, prompt="Water", timing=timing)["id"]
+
+    @cached_property
+    def token(self):
+        return self._made("/api/tokens", name="Spare")["id"]
+
+    @cached_property
+    def model(self):
+        return self._made("/api/models", url=self.mocks.model.url, model="scripted")["id"]
+
+    @cached_property
+    def mcp_server(self):
+        return self.mocks.mcp.add_to(self.person)["id"]
+
+    @cached_property
+    def bundle(self):
+        git = Git(self._folder / "app").init()
+        git.commit({"README": "Leeks"})
+        return git.bundle("main")
+
+    @cached_property
+    def repository(self):
+        return ok(self.person.post("/api/repositories/app/bundle", content=self.bundle))
+
+    @cached_property
+    def runner(self):
+        """A stack's, which has been given a task."""
+        assert self.repository
+        earlier = self._launches.all()
+        self.chat.ask("Code")
+        [runner] = eventually(lambda: [launched for launched in self._launches.all() if launched not in earlier])
+        return runner
+
+    @cached_property
+    def task(self):
+        return self.runner.task()
+
+    @cached_property
+    def work(self):
+        return self.runner.commit(self.task, self._folder / "clone", "new")
+
+    @cached_property
+    def pull(self):
+        ok(self.runner.hand_in(self.task, summary="Added.", uploadId=self.work))
+        return eventually(lambda: ok(self.person.get("/api/repositories/app/pulls"))["items"])[0]
+
+    def _made(self, path, **fields):
+        return ok(self.person.post(path, json=fields))
