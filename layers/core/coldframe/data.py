@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, GetJsonSchemaHandler
@@ -90,9 +91,10 @@ def now() -> datetime:
 
 def explain(errors: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's validation errors as one line that names each field, and echoes no value."""
+    unread = iter(errors)
     problems = [
         f"{'.'.join(map(str, error['loc']))}: ".removeprefix(": ") + error["msg"].removeprefix("Value error, ")
-        for error in errors
+        for error in islice(unread, _PROBLEMS_SHOWN)
     ]
-    rest = len(problems) - _PROBLEMS_SHOWN
-    return "; ".join(problems[:_PROBLEMS_SHOWN]) + (f"; and {rest} more" if rest > 0 else "")
+    rest = sum(1 for _ in unread)
+    return "; ".join(problems) + (f"; and {rest} more" if rest else "")

@@ -52,7 +52,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):  # FastAPI parses only a body that is declared to be JSON.
             return problem(415, "The body must be JSON, sent with `Content-Type: application/json`.")
-        found = [{**item, "loc": item["loc"][1:] or item["loc"]} for item in error.errors()]
+        found = ({**item, "loc": item["loc"][1:] or item["loc"]} for item in error.errors())
         return problem(422, f"{explain(found)}.")
     if isinstance(error, HTTPException):
         if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
