@@ -17,7 +17,7 @@ from tests.inputs.things import Things, respond
 from tests.stacks.stand_in import Launches
 from tests.support.mcp_server import McpServer
 from tests.support.media import FAL_KEY, FakeProviders
-from tests.support.people import ok
+from tests.support.people import ok, refusal
 from tests.support.properties import seeded
 from tests.support.web import FakeSite
 from tests.web.test_access import ROWS
@@ -124,3 +124,11 @@ def test_no_request_gets_a_500_or_an_undescribed_answer(world, things, label):
     assert read_back(things) == []
     world.server.assert_untroubled()
     assert min(statuses) < 400 or NEVER_SUCCEEDS.get(label) in statuses, statuses
+
+
+@pytest.mark.slow
+def test_an_import_from_what_cannot_be_a_host_is_refused_before_any_lookup(world):
+    answer = world.server.admin.post("/api/repositories", json={"name": "app", "url": "https://a.testxn--"})
+
+    assert "HTTPS URL" in refusal(answer, 422)
+    world.server.assert_untroubled()

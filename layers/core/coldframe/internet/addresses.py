@@ -29,6 +29,8 @@ _SPECIAL = (
     ip_network("2002::/16"),  # 6to4 tunnels
     ip_network("3fff::/20"),  # Documentation
 )
+# Where httpx2 is stricter than `urlsplit`: IPv6 addresses, punycode, and IPv4 with a part too large or padded.
+_UNUSUAL = re.compile(r"[\[\]]|xn--|[/.@](0\d|[3-9]\d\d|2[5-9]\d|\d{4})", re.IGNORECASE)
 _ENDS_IN_A_NUMBER = re.compile(r"(^|\.)(\d+|0x[0-9a-f]*)\.?$")
 
 
@@ -52,8 +54,19 @@ class Origin(NamedTuple):
 def is_sendable(url: str) -> bool:
     """Whether this is an http or https address that can go into a request as it is, public or not."""
     try:
-        return Origin.of(url).port != 0 and bool(re.fullmatch(r"[!-~]*", url))
+        if Origin.of(url).port == 0 or not re.fullmatch(r"[!-~]*", url):
+            return False
     except Invalid:
+        return False
+    return not _UNUSUAL.search(url) or _client_takes(url)
+
+
+def _client_takes(url: str) -> bool:
+    import httpx2  # Slow to import, and a stored model's URL is checked at each cold start.
+
+    try:
+        return bool(httpx2.URL(url).host)
+    except (httpx2.InvalidURL, UnicodeError):
         return False
 
 

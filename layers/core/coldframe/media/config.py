@@ -6,6 +6,7 @@ from pydantic import AnyHttpUrl, ConfigDict, Field, ValidationError, field_valid
 
 from coldframe.data import Data, Input
 from coldframe.errors import Invalid
+from coldframe.internet import is_sendable
 
 Medium = Literal["image", "video"]
 ProviderName = Literal["openai", "fal"]
@@ -64,7 +65,9 @@ class ProviderConfig(Input):
         try:
             parts = AnyHttpUrl(url)
         except ValidationError:
-            raise ValueError("must be an http or https address, such as https://api.openai.com/v1") from None
+            parts = None
+        if not parts or not is_sendable(str(parts)):
+            raise ValueError("must be an http or https address, such as https://api.openai.com/v1")
         # The URL is shown again, so it must have no place for a secret.
         if parts.username or parts.password or parts.query is not None or parts.fragment is not None:
             raise ValueError("must hold no user name, password or query; a key has a field of its own")

@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from itertools import islice
@@ -42,13 +43,11 @@ def fetch(settings: RepositorySettings, url: str, username: str, password: str, 
 def _parse(url: str) -> httpx2.URL:
     if _SSH.match(url):
         raise Invalid("Coldframe cannot use SSH. Give the repository's HTTPS URL, as in https://HOST/OWNER/NAME.git.")
-    try:
+    with suppress(httpx2.InvalidURL, UnicodeError):
         address = httpx2.URL(url)
-    except (httpx2.InvalidURL, UnicodeError):
-        address = httpx2.URL()
-    if address.scheme not in ("http", "https") or not address.host:
-        raise Invalid("Give the repository's HTTPS URL, as in https://HOST/OWNER/NAME.git.")
-    return address.copy_with(query=None, fragment=None)
+        if address.scheme in ("http", "https") and address.host:
+            return address.copy_with(query=None, fragment=None)
+    raise Invalid("Give the repository's HTTPS URL, as in https://HOST/OWNER/NAME.git.")
 
 
 @dataclass
