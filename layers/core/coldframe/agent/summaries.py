@@ -32,7 +32,7 @@ def is_due(history: History, room: int, limits: Limits, *, share: float = 1, que
         return True
     # These are the shares that `window.fit` keeps for the past, so that nothing is left out unsummarised.
     kept = max(min(room * 2 // 5, room * 2 // 3 - window.tokens(question)), room // 10)
-    return sum(map(_size, turns)) > min(limits.summary_tokens, kept) * share
+    return sum(map(window.size_of, turns)) > min(limits.summary_tokens, kept) * share
 
 
 def summarize(transcript: Transcript, model: Chosen, room: int, limits: Limits, abort: Abort) -> bool:
@@ -85,7 +85,7 @@ def _older(turns: list[Turn], room: int, limits: Limits) -> list[Turn]:
     The very last may take more, since the next message is likely to be about it.
     """
     keep = min(limits.summary_keep_turns, len(turns) // 2)
-    while keep and sum(map(_size, turns[-keep:])) > (room // 4 if keep > 1 else room * 2 // 5):
+    while keep and sum(map(window.size_of, turns[-keep:])) > (room // 4 if keep > 1 else room * 2 // 5):
         keep -= 1
     return turns[: len(turns) - keep]
 
@@ -127,7 +127,3 @@ def _answer(model: Chosen, request: ChatRequest, allowed: int, abort: Abort) -> 
     if not summary.strip() or (reply.cut_off and window.tokens(summary) < allowed // 2):
         raise ModelError("broken", "The model's summary was empty, or cut off.")
     return window.clip(summary.strip(), allowed), reply.usage
-
-
-def _size(turn: Turn) -> int:
-    return window.size(window.as_text(turn))

@@ -6,6 +6,7 @@ call from its result.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from coldframe import text
 from coldframe.agent import prompt
@@ -29,6 +30,9 @@ _IMAGE_TURNS = 3
 
 Sight = Mapping[str, Image] | None
 """The images to show, by their attachments' ids. None for a model that does not see."""
+
+_TOLD = WeakKeyDictionary[Turn, tuple[Sequence[Message], int]]()
+"""A finished turn without images always reads the same, and every step would word and weigh it again."""
 
 
 def tokens(words: str) -> int:
@@ -69,18 +73,14 @@ def images_to_show(earlier: Sequence[Turn], turn: Turn, allowed: int) -> list[At
     recent = [image for past in reversed(earlier[-_IMAGE_TURNS:]) for image in _images(past)]
     if not recent:
         return own
-    words = size(message for each in (*earlier, turn) for message in as_text(each))
+    words = sum(map(size_of, (*earlier, turn)))
     spare = max(allowed - words - len(own) * _IMAGE_TOKENS, 0)
     return [*own, *recent[: spare // 2 // _IMAGE_TOKENS]][:_MAX_IMAGES]
 
 
-def as_text(turn: Turn, sight: Sight = None) -> list[Message]:
-    """An earlier turn. Its tool traffic is stale, since the canvas has moved on, so only its words are kept."""
-    images, unseen = _seen(turn, sight)
-    return [
-        UserMessage(turn.asked.text + prompt.context(turn) + unseen, images),
-        AssistantMessage(turn.text or "(No answer.)"),
-    ]
+def size_of(turn: Turn) -> int:
+    """The tokens that it takes as an earlier turn."""
+    return _told(turn, None)[1]
 
 
 def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None) -> list[Message]:
@@ -105,6 +105,19 @@ def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None) 
     return [*past, UserMessage(asked + context, images), *kept]
 
 
+def _told(turn: Turn, sight: Sight) -> tuple[Sequence[Message], int]:
+    """An earlier turn, and its size. Its tool traffic is stale, since the canvas has moved on, so only words stay."""
+    if known := _TOLD.get(turn):
+        return known
+    images, unseen = _seen(turn, sight)
+    asked = UserMessage(turn.asked.text + prompt.context(turn) + unseen, images)
+    messages = (asked, AssistantMessage(turn.text or "(No answer.)"))
+    told = messages, size(messages)
+    if turn.finished and not _images(turn):
+        _TOLD[turn] = told
+    return told
+
+
 def _images(turn: Turn) -> list[Attachment]:
     return [attachment for attachment in turn.asked.attachments or () if attachment.kind == "image"]
 
@@ -125,16 +138,16 @@ def _newest(turns: Sequence[Turn], allowed: int, sight: Sight) -> list[Message]:
     """The latest turns that fit. The very last is clipped rather than lost, since "that" usually means it."""
     kept: list[Message] = []
     for turn in reversed(turns):
-        messages = as_text(turn, sight)
-        if sight and size(messages) > allowed:  # Its images give way before its words do.
-            messages = as_text(turn, {})
+        messages, needed = _told(turn, sight)
+        if sight and needed > allowed:  # Its images give way before its words do.
+            messages, needed = _told(turn, {})
         sight = _without(sight, turn)
-        if size(messages) > allowed:
+        if needed > allowed:
             if not kept:
                 asked, answer = share(turn.asked.text, turn.text or "(No answer.)", allowed - 2 * _MESSAGE_OVERHEAD)
                 kept = [UserMessage(asked), AssistantMessage(answer)]
             break
-        allowed -= size(messages)
+        allowed -= needed
         kept[:0] = messages
     return kept
 

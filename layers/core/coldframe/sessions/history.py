@@ -55,7 +55,7 @@ class Step:
         return [key for key in self.calls if key not in self.results]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Turn:
     asked: Asked
     asked_seq: int
