@@ -55,16 +55,14 @@ class Follower:
         return cls(transcript, cursor if cursor.row >= history.cleared_at else Cursor(history.cleared_at + 1))
 
     @property
-    def must_fetch(self) -> bool:
-        return self.transcript.is_older_than(POLL_SECONDS) or self._is_behind()
+    def is_behind(self) -> bool:
+        """Whether its next rows are no longer in memory."""
+        return self.transcript.glimpse(self._cursor.row - 1) is None
 
-    def fetch(self) -> None:
+    def fetch_backlog(self) -> None:
         """Read storage, which `take` never does."""
-        if self._is_behind():
-            self._backlog = self.transcript.after(self._cursor.row - 1, _PAGE)
-            self.ended = not self._backlog  # The log was purged under us.
-        else:
-            self.transcript.read()
+        self._backlog = self.transcript.after(self._cursor.row - 1, _PAGE)
+        self.ended = not self._backlog  # The log was purged under us.
 
     def take(self) -> list[Event]:
         """The events that there are now."""
@@ -83,9 +81,6 @@ class Follower:
             # A queued turn's own follower waits on, even behind a turn that waits for its person.
             self.ended |= not glimpse.running and not (self._waiting and self.transcript.history.pending)
         return taken
-
-    def _is_behind(self) -> bool:
-        return self.transcript.glimpse(self._cursor.row - 1) is None
 
     def _batch(self, batch: Batch) -> Iterator[Event]:
         if not self.ended:

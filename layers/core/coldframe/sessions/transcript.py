@@ -41,7 +41,9 @@ class Live:
     def since(self, known: dict[Channel, int]) -> list[Wrote]:
         """What there is past a number of characters on each channel."""
         with self._lock:
-            texts = [(channel, known.get(channel, 0), "".join(pieces)) for channel, pieces in self._pieces.items()]
+            # Kept joined, or every look would join each token again.
+            self._pieces = {channel: ["".join(pieces)] for channel, pieces in self._pieces.items()}
+            texts = [(channel, known.get(channel, 0), whole) for channel, (whole,) in self._pieces.items()]
         return [
             Wrote(turn=self.turn, message=self.message, channel=channel, offset=offset, text=text[offset:])
             for channel, offset, text in texts

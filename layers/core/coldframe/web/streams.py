@@ -13,9 +13,12 @@ from coldframe import text
 from coldframe.clock.cut_off import seconds_left
 from coldframe.errors import Unavailable
 from coldframe.sessions.follower import POLL_SECONDS, Event, Follower
+from coldframe.sessions.transcript import Transcript
 
 _DRAIN_SECONDS = 0.04
 """After the first token, text goes out this often. Sending each token alone doubles a turn's CPU time."""
+_SENDS_A_SECOND = 1000
+"""For all streams together. A crowd gets its text in larger pieces, instead of falling ever further behind."""
 
 _DELTAS = frozenset({"TEXT_MESSAGE_CONTENT", "REASONING_MESSAGE_CONTENT"})
 _LAST_SECONDS = 10
@@ -31,6 +34,8 @@ _BLIND = Event(
 
 # JSON allows these in a string, but some clients' line readers would break the event there.
 _LINE_BREAKS = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
+
+_open: set[Follower] = set()
 
 
 def json_line(value: object) -> str:
@@ -64,7 +69,7 @@ def respond(follower: Follower, encoding: Encoding, keep_alive_seconds: float) -
 
 
 async def _chunks(follower: Follower, encoding: Encoding, keep_alive_seconds: float) -> AsyncIterator[str]:
-    loop, news = asyncio.get_running_loop(), asyncio.Event()
+    loop, news, transcript = asyncio.get_running_loop(), asyncio.Event(), follower.transcript
 
     def wake() -> None:
         with suppress(RuntimeError):  # The server has shut down.
@@ -72,11 +77,13 @@ async def _chunks(follower: Follower, encoding: Encoding, keep_alive_seconds: fl
 
     # Something goes out at once: a proxy may hold the headers back until it has a first byte.
     sent_at = float("-inf")
+    poll: asyncio.Task[None] | None = None
+    _open.add(follower)
     try:
         # A stream that Lambda is about to cut ends by itself, and its client resumes.
         while not follower.ended and seconds_left() > _LAST_SECONDS:
             news.clear()
-            follower.transcript.watch(wake)
+            transcript.watch(wake)
             events = follower.take()
             chunk = encoding.encode(events)
             if chunk or time.monotonic() - sent_at >= keep_alive_seconds:
@@ -84,24 +91,35 @@ async def _chunks(follower: Follower, encoding: Encoding, keep_alive_seconds: fl
                 sent_at = time.monotonic()
             if follower.ended:
                 return
-            if follower.must_fetch:
-                if not await _fetch(follower):
-                    yield encoding.encode([_BLIND])
-                    return
+            if follower.is_behind:
+                await _read(transcript, follower.fetch_backlog)
             elif events and events[-1].data["type"] in _DELTAS:
-                await asyncio.sleep(_DRAIN_SECONDS)
+                transcript.unwatch(wake)
+                await asyncio.sleep(max(_DRAIN_SECONDS, len(_open) / _SENDS_A_SECOND))
             else:
+                if poll and poll.done():
+                    await poll
+                    poll = None
+                # Beside the stream, so that tokens never wait for storage.
+                if not poll and transcript.is_older_than(POLL_SECONDS):
+                    poll = asyncio.create_task(_read(transcript, transcript.read))
+                    poll.add_done_callback(lambda _: news.set())
                 timer = loop.call_later(POLL_SECONDS, news.set)
                 await news.wait()
                 timer.cancel()
-    finally:
-        follower.transcript.unwatch(wake)
-
-
-async def _fetch(follower: Follower) -> bool:
-    """Say whether there is still hope of following."""
-    try:
-        await run_in_threadpool(follower.fetch)
     except Unavailable:
-        return not follower.transcript.is_older_than(_BLIND_SECONDS)
-    return True
+        yield encoding.encode([_BLIND])
+    finally:
+        _open.discard(follower)
+        transcript.unwatch(wake)
+        if poll:
+            poll.cancel()
+
+
+async def _read(transcript: Transcript, read: Callable[[], object]) -> None:
+    """Raises only once there is no more hope of following."""
+    try:
+        await run_in_threadpool(read)
+    except Unavailable:
+        if transcript.is_older_than(_BLIND_SECONDS):
+            raise
