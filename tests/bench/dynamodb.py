@@ -30,7 +30,9 @@ def write_units(model):
         def counted(question):
             aws = emulator.deploy()
             _copy(folder, aws.storage)
-            with ours.stream_function(model, aws.env | {"AWS_ENDPOINT_URL": meter.url}, tenant) as function:
+            # On a large table moto is so slow that the turn would outlast a third of its lease, and renew it.
+            variables = aws.env | {"AWS_ENDPOINT_URL": meter.url}
+            with ours.stream_function(model, variables, tenant, lease_seconds=600) as function:
                 meter.take()
                 ours.ask_w1(Session(function.person, session.id), question)
             return meter.take()["writes"]

@@ -3,10 +3,15 @@
 The peers import this too, from environments of their own, so it needs the standard library alone.
 """
 
+from random import Random
+from string import ascii_lowercase
+
 INSTRUCTIONS = "You help with sums and lists."
 QUESTION = "Work through the sums."
 CALLS = [{"a": step, "b": 10} for step in range(4)]
-WORDS = [f"{word} " for word in ["the", "leeks", "go", "in", "before", "frost", "and", "beans", "after", "it"] * 50]
+# Made of random letters, so that they compress no better than prose.
+_random = Random(1)
+WORDS = ["".join(_random.choices(ascii_lowercase, k=_random.randint(2, 8))) + " " for _ in range(500)]
 ANSWER = "".join(WORDS)
 
 SMALL_TALK = "What should I sow in the north bed, which gets about four hours of sun in spring and stays damp?"

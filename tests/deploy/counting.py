@@ -11,6 +11,7 @@ import runpy
 import sys
 import threading
 import time
+from base64 import b64decode
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
@@ -21,6 +22,7 @@ import httpx
 from coldframe.testing import Call, ScriptedModel, Step
 from infra import costs
 from infra.template import ROOT
+from tests.bench import w1
 from tests.conftest import pytest_configure
 from tests.support.aws import Emulator
 from tests.support.loopback import Answer, Loopback
@@ -29,12 +31,13 @@ from tests.support.media import FakeProviders
 from tests.support.people import Space, eventually, note, ok
 
 CONTEXT = SimpleNamespace(aws_request_id="1", get_remaining_time_in_millis=lambda: 900_000)
-WORDS = "word " * 150
+WORDS = "".join(w1.WORDS[:125])
 
 
 def item_bytes(item):
     """By DynamoDB's rule: each attribute's name and value. A number is taken at its longest."""
-    return sum(len(name) + (len(value["S"].encode()) if "S" in value else 21) for name, value in item.items())
+    sizes = {"S": lambda text: len(text.encode()), "B": lambda encoded: len(b64decode(encoded)), "N": lambda _: 21}
+    return sum(len(name) + sizes[kind](value) for name, typed in item.items() for kind, value in typed.items())
 
 
 def dynamodb_units(operation, asked, answer):

@@ -3,13 +3,14 @@
 Names are one letter, because each of their bytes is billed with every write:
 
     p  partition: the log or the group     s  sort key: the sequence number or the key
-    i  the write's unique id               v  the value; absent when it is in a blob
+    i  the write's unique id               v  the value: text, or zlib past 1 KB; absent when it is in a blob
     q  a constant, on items that are due   d  the due time
 """
 
 import hashlib
 import logging
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -47,6 +48,7 @@ SCHEMA: dict[str, Any] = {
 
 # An item stops at 400 KB, keys included.
 _MAX_INLINE_BYTES = 390_000
+_WRITE_UNIT_BYTES = 1024
 _BATCH = 25
 _BATCH_TRIES = 8
 _DUE = {"S": "d"}
@@ -79,12 +81,12 @@ class Items:
 
     def put(self, item: Item, *, expect: str | None) -> bool:
         """Write over the id `expect` (None: only if the key is free). False if another write is there."""
-        attributes = {**_key(item.partition, item.key), "i": {"S": item.id}}
+        attributes: dict[str, Any] = {**_key(item.partition, item.key), "i": {"S": item.id}}
         if item.due is not None:
             attributes |= {"q": _DUE, "d": {"N": repr(item.due)}}
         data = item.value.encode()
         if len(data) <= _MAX_INLINE_BYTES:
-            attributes["v"] = {"S": item.value}
+            attributes["v"] = {"B": zlib.compress(data)} if len(data) > _WRITE_UNIT_BYTES else {"S": item.value}
         else:
             self._overflow.put(_blob(item.partition, item.key, item.id), data)
 
@@ -117,7 +119,7 @@ class Items:
             for found in self._query(limit, ScanIndexForward=not reverse, **_between(partition, low, high)):
                 key, write_id = found["s"]["S"], found["i"]["S"]
                 if "v" in found:
-                    value = found["v"]["S"]
+                    value = found["v"]["S"] if "S" in found["v"] else zlib.decompress(found["v"]["B"]).decode()
                 elif blob := self._overflow.get(name := _blob(partition, key, write_id)):
                     value = blob.data.decode()
                 elif name in missing:
