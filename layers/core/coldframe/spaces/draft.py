@@ -57,22 +57,29 @@ class Draft:
         self.effects: list[Effect] = []
         self.undoing = False
         """True in an undo, where a rule may want to be stricter than it is with a person."""
-        self.earlier: Callable[[str], Json | None] = base.entities.get
-        """In an undo, an entity as it was before the change set that is undone. This reads all commits since."""
+        self.changed_since: Callable[[], Mapping[str, Json | None]] = dict
+        """In an undo, each entity that the change set or a later one changed, as it was before. This reads the log."""
         self.role = role
         self._rules = rules
         self._adjustments = adjustments
         self._staged: dict[str, Json | None] = {}
+        self._violations: list[Violation] | None = None
         self._new_referrers: dict[str, set[str]] = defaultdict(set)
 
     def value(self, entity_id: str) -> Json | None:
         """An entity as it is stored. Not to be modified."""
         return self._staged.get(entity_id, self.base.entities.get(entity_id))
 
+    def earlier(self, entity_id: str) -> Json | None:
+        """In an undo, an entity as it was before the change set that is undone."""
+        return self.changed_since().get(entity_id, self.base.entities.get(entity_id))
+
     def values(self) -> list[Json]:
         """Every entity as it is stored, the most recently changed last. Not to be modified."""
-        untouched = [value for key, value in self.base.entities.items() if key not in self._staged]
-        return [*untouched, *filter(None, self._staged.values())]
+        untouched = self.base.copy_entities()
+        for key in self._staged:
+            untouched.pop(key, None)
+        return [*untouched.values(), *filter(None, self._staged.values())]
 
     @overload
     def get(self, entity_id: str) -> Entity: ...
@@ -162,6 +169,7 @@ class Draft:
 
     def stage(self, entity_id: str, value: Json | None) -> None:
         """Put a value in place unchecked. An entity's version rises by one in a commit that changes it."""
+        self._violations = None
         if value:
             if same(self.base.entities.get(entity_id), value):
                 self._staged.pop(entity_id, None)
@@ -186,8 +194,10 @@ class Draft:
             adjust(self)
 
     def violations(self) -> list[Violation]:
-        # A toolbox's rule may count on every reference having its target.
-        return list(self._dangling()) or [violation for rule in self._rules for violation in rule(self)]
+        if self._violations is None:
+            # A toolbox's rule may count on every reference having its target.
+            self._violations = list(self._dangling()) or [violation for rule in self._rules for violation in rule(self)]
+        return self._violations
 
     def require_room(self, growth: int) -> None:
         """Refuse a draft that will add so many entities in all. An importer asks before it spends time on them."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from coldframe.data import Json
 from coldframe.spaces.commits import Change, Commit, Head
@@ -35,6 +36,10 @@ class State:
         """The sequence number after which `heads` are whole."""
         return self.seq - len(self.heads)
 
+    def copy_entities(self) -> dict[str, Json]:
+        # Unlike `dict()`, this does not insert each key anew, which takes over ten times as long.
+        return cast(dict[str, Json], self.entities).copy()
+
     def after(self, commits: Sequence[Commit], kinds: Kinds) -> "State":
         heads = [Head.of(seq, commit) for seq, commit in enumerate(commits, self.seq + 1)]
         changes = [change for commit in commits for change in commit.changes]
@@ -49,13 +54,13 @@ class State:
         return replace(self, retired={**self.retired, **gone}) if gone else self
 
     def _changed(self, changes: Iterable[Change], kinds: Kinds) -> "State":
-        entities = dict(self.entities)
+        entities = self.copy_entities()
         pointing: dict[str, dict[str, bool]] = defaultdict(dict)
         for change in changes:
-            for _, target in kinds.references(entities.pop(change.id, None)):
-                pointing[target][change.id] = False
-            for _, target in kinds.references(change.after):
-                pointing[target][change.id] = True
+            old = {target for _, target in kinds.references(entities.pop(change.id, None))}
+            new = {target for _, target in kinds.references(change.after)}
+            for target in old ^ new:
+                pointing[target][change.id] = target in new
             if change.after:
                 entities[change.id] = change.after
         if not pointing:

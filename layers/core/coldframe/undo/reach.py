@@ -47,8 +47,7 @@ class Reach:
     def stage(self, opened: OpenSpace, draft: Draft, effects: Effects, *, preview: bool = False) -> Preview:
         """Put the reverse in a draft, and describe it."""
         draft.undoing = True
-        befores = cache(partial(_befores, opened, self.target))
-        draft.earlier = lambda entity_id: befores().get(entity_id, draft.base.entities.get(entity_id))
+        draft.changed_since = cache(partial(_befores, opened, self.target))
         commit_at = cache(opened.ledger.commit_at)
 
         def commits(members: list[ChangeSet]) -> list[Commit]:

@@ -122,9 +122,17 @@ def _newer_plants_keep_their_room(space: Draft, changes: _Changes) -> Iterator[V
         fields = ("objectId", "plantId") if turned_since else ("objectId", "plantId", "x", "y")
         return all(then.get(field) == now[field] for field in fields)
 
-    plants, ids = Plants(space), {planting["id"] for planting in arrivals}
-    others = (value for value in space.values() if value["kind"] == "planting" and value["id"] not in ids)
-    standing = Grid(map(on_the_plan, others), plants.spacing_of)
+    ids = {planting["id"] for planting in arrivals}
+    if all(map(stood_there, ids)):  # Then only what has changed can be in their way.
+        changed = dict.fromkeys([*space.changed_since(), *(planting["id"] for planting in changes.placed)])
+        suspects = [*filter(None, map(space.value, changed))]
+    else:
+        suspects = space.values()
+    others = [on_the_plan(value) for value in suspects if value["kind"] == "planting" and value["id"] not in ids]
+    if not others:
+        return
+    plants = Plants(space)
+    standing = Grid(others, plants.spacing_of)
     for planting in map(on_the_plan, arrivals):
         for other in standing.crowding(planting["x"], planting["y"], plants.spacing_of(planting)):
             if not (stood_there(other["id"]) and stood_there(planting["id"])):
@@ -134,10 +142,9 @@ def _newer_plants_keep_their_room(space: Draft, changes: _Changes) -> Iterator[V
 
 def _stems_are_apart(space: Draft, changes: _Changes) -> Iterator[Violation]:
     """People interplant, so spacing is only advice. Two stems in one hole are a mistake, and hide each other."""
-    plantings = plantings_by_plot(space) if changes.placed else {}
     reason = f"Another plant stands on that spot. Leave at least {_length(space, _ONE_SPOT_CM)}."
     for plot_id, placed in by_plot(changes.placed).items():
-        stems = Grid(plantings[plot_id], lambda _: _ONE_SPOT_CM)
+        stems = Grid(by_plot(space.referrers(plot_id))[plot_id], lambda _: _ONE_SPOT_CM)
         for planting in placed:
             if any(near["id"] != planting["id"] for near in stems.crowding(planting["x"], planting["y"], _ONE_SPOT_CM)):
                 yield Violation(planting["id"], reason)
