@@ -1,7 +1,7 @@
 # /// script
-# dependencies = ["httpx>=0.27"]
+# dependencies = ["httpx2"]
 # ///
-import httpx
+import httpx2
 from pydantic import BaseModel, HttpUrl, SecretStr
 
 from coldframe import Toolbox, ToolContext
@@ -23,7 +23,7 @@ async def notify_team(ctx: ToolContext, text: str) -> dict[str, bool]:
         "Authorization": f"Bearer {settings.token.get_secret_value()}",
         "Idempotency-Key": ctx.idempotency_key,
     }
-    async with httpx.AsyncClient(timeout=ctx.seconds_left) as client:
+    async with httpx2.AsyncClient(timeout=ctx.seconds_left) as client:
         response = await client.post(str(settings.url), json={"from": ctx.user.name, "text": text}, headers=headers)
     response.raise_for_status()
     return {"sent": True}

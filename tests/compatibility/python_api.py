@@ -19,7 +19,7 @@ PUBLIC = {
     "coldframe:Context": _CONTEXT,
     "coldframe:Data": "to_json to_dict",
     "coldframe:Draft": "id name settings kinds base earlier undoing value values get all referrers "
-    "create update delete has_used free_id changes",
+    "create update delete has_used free_id changes changed_since require_room",
     "coldframe:Entity": "id kind version kind_name to_json to_dict",
     "coldframe:Input": "to_json to_dict",
     "coldframe:Ref": "__init__",
