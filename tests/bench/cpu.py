@@ -7,8 +7,8 @@ from statistics import median
 import httpx
 
 from tests.bench import ours, w1
+from tests.bench.environments import PEERS
 from tests.bench.figures import TIMES, Figure
-from tests.bench.peers.environments import PEERS
 from tests.bench.processes import running, settled_cpu_seconds, under_uvicorn
 from tests.support.aws import run_emulator
 

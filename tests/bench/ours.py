@@ -1,7 +1,6 @@
 """Coldframe as it is run: `coldframe serve` on the embedded store, or the stream function on emulated AWS."""
 
 import re
-import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from subprocess import Popen
 from coldframe.app import App, Settings
 from coldframe.storage.embedded import open_embedded
 from tests.bench import w1
+from tests.bench.environments import our_python
 from tests.bench.processes import ROOT, running, under_uvicorn
 from tests.support.people import Person, Session
 
@@ -61,7 +61,7 @@ def _variables(model, settings):
 
 @contextmanager
 def served(model, folder, tenant, **settings):
-    command = [sys.executable, "-m", "coldframe.cli", "serve", "--port", "0", "--data", folder, "--no-browser"]
+    command = [our_python(), "-m", "coldframe.cli", "serve", "--port", "0", "--data", folder, "--no-browser"]
     with running(command, _variables(model, settings)) as process:
         url = next(found[0] for line in process.stdout if (found := re.search(r"http://[\d.:]+", line)))
         with Person(url, tenant.token) as person:
@@ -74,7 +74,7 @@ def stream_function(model, aws_variables, tenant, **settings):
     variables = aws_variables | _variables(model, {"starts_a_minute": 60} | settings)
     variables["UVICORN_APP_DIR"] = str(ROOT / "functions/stream")
     with (
-        under_uvicorn(sys.executable, "stream_function:server", variables) as (process, url),
+        under_uvicorn(our_python(), "stream_function:server", variables) as (process, url),
         Person(url, tenant.token) as person,
     ):
         yield Served(process, person)
