@@ -16,7 +16,6 @@ from coldframe.app.aws import deployment
 from coldframe.ids import new_id
 from coldframe.storage import Record
 from coldframe.testing import Call, Gate, Step
-from coldframe.web.server import create_api, serving
 from tests.support.loopback import Answer, Loopback
 from tests.support.people import Stream, note, ok
 
@@ -59,15 +58,10 @@ class Sandboxes:
         return module
 
     def client(self, seconds=900):
-        """Of the stream function, with the header that the adapter adds. The API is served beside it."""
-        api, stream = serving(create_api(), deployment.Deployment().app), self.start("stream").server
-
-        async def route(scope, receive, send):
-            await (api if scope["path"].startswith("/api/") else stream)(scope, receive, send)
-
+        """Of the stream function, with the header that the adapter adds."""
         context = json.dumps({"request_id": "request", "deadline": (time.time() + seconds) * 1000})
         headers = {"Authorization": f"Bearer {self.token}", "x-amzn-lambda-context": context}
-        return TestClient(route, headers=headers)
+        return TestClient(self.start("stream").server, headers=headers)
 
     def set(self, name, value):
         self._ssm.put_parameter(Name=f"{self._path}/settings/{name}", Value=value, Type="SecureString", Overwrite=True)

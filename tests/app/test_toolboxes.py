@@ -147,12 +147,13 @@ def test_settings_are_typed_and_come_from_variables(monkeypatch, serve, tmp_path
         ("x = 1", "holds no toolbox"),
         ("x = 1\n1 / 0", "calendar.py, line 2: ZeroDivisionError"),
         ("def (", "SyntaxError"),
-        (KITCHEN.read_text().replace("title: str,", "title: type(len),"), r"calendar.py, line \d+: Pydantic"),
+        (KITCHEN.read_text().replace("title: str,", "title: type(len),"), "add_recipe has a type with no"),
+        (KITCHEN.read_text().replace("title: str\n", "title: type(len)\n"), "Recipe has a type with no"),
         ('# /// script\n# dependencies = ["httpx", "pydantic<1"]\n# ///\nimport absent', "pip install 'pydantic<1'$"),
         (KITCHEN.read_text().replace("add_recipe", "create_shapes"), "has a tool create_shapes, and so has another"),
         (KITCHEN.read_text().replace("Recipe", "Note"), "declare the entity kind 'note'"),
     ],
-    ids=["setting", "empty", "crash", "syntax", "signature", "dependency", "tool-clash", "kind-clash"],
+    ids=["setting", "empty", "crash", "syntax", "signature", "field", "dependency", "tool-clash", "kind-clash"],
 )
 def test_a_toolbox_that_cannot_load_stops_the_start_and_says_why(monkeypatch, serve, tmp_path, source, cause):
     with pytest.raises(Invalid, match=cause):

@@ -12,7 +12,7 @@ from tests.bench.figures import TIMES, Figure
 from tests.bench.processes import running, settled_cpu_seconds, under_uvicorn
 from tests.support.aws import run_emulator
 
-_WARM_UPS, _WARM_ROUNDS, _COLD_ROUNDS = 3, 21, 7
+_WARM_UPS, _WARM_ROUNDS, _COLD_ROUNDS = 3, 31, 15
 
 
 def warm(model):

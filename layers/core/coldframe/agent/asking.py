@@ -10,7 +10,7 @@ from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError, NotFound
 from coldframe.models.chat import ChatRequest, Image, ModelError, Reply
 from coldframe.sessions import Session
-from coldframe.spaces import OpenSpace
+from coldframe.sessions.entries import Answered
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,10 @@ _TOO_SMALL = (
 class Asking:
     """Lasts a turn, in which the model, the system prompt and the tools stay the same."""
 
-    def __init__(self, services: Services, session: Session, worker: Worker, opened: OpenSpace) -> None:
+    def __init__(self, services: Services, session: Session, worker: Worker) -> None:
+        opened = services.open_space(session)
         toolset = services.toolset(opened)
+        self._ledger = opened.ledger
         self._worker = worker
         self._limits = services.limits
         self._model = services.model(worker.turn.asked.model_id)
@@ -39,7 +41,20 @@ class Asking:
         self._room = window.room(self._model.context_tokens, self._system, self._tools)
         self._first = not self._model.scripted
 
-    def ask(self) -> Reply:
+    def ask(self) -> tuple[Answered, bool]:
+        """The entry for the model's answer, and whether the model ran out of tokens for it."""
+        turn, since, reply = self._worker.turn, self._ledger.state.seq, self._reply()
+        answered = Answered(
+            turn=turn.id,
+            message=turn.next_message,
+            calls=list(reply.calls),
+            since=since,
+            state=reply.state,
+            usage=reply.usage,
+        )
+        return answered, reply.cut_off
+
+    def _reply(self) -> Reply:
         # Only a turn's end adds to the history, so once is enough.
         history, question = self._worker.transcript.history, self._worker.turn.asked.text
         if self._first and summaries.is_due(history, self._room, self._limits, question=question):

@@ -19,7 +19,7 @@ from coldframe.agent.services import Services
 from coldframe.agent.worker import Stopped, Superseded, Worker
 from coldframe.errors import ColdframeError, Unavailable
 from coldframe.sessions import Session
-from coldframe.sessions.entries import Answered, Awaiting, Entry, Paused
+from coldframe.sessions.entries import Awaiting, Entry, Paused
 
 log = logging.getLogger(__name__)
 
@@ -72,19 +72,10 @@ class Loop:
             guards.check(turn, limits)
             if one_step and asking:
                 return Paused(turn=turn.id)
-            opened = self._services.open_space(self._session)
-            asking = asking or Asking(self._services, self._session, worker, opened)
-            reply = asking.ask()
-            answered = Answered(
-                turn=turn.id,
-                message=turn.next_message,
-                calls=list(reply.calls),
-                since=opened.state.seq,
-                state=reply.state,
-                usage=reply.usage,
-            )
-            if not reply.calls:
-                return Ending(answered, truncated=str(guards.out_of_tokens()) if reply.cut_off else None)
+            asking = asking or Asking(self._services, self._session, worker)
+            answered, cut_off = asking.ask()
+            if not answered.calls:
+                return Ending(answered, truncated=str(guards.out_of_tokens()) if cut_off else None)
             worker.log(answered)
 
     def _end(self, ending: Ending) -> None:

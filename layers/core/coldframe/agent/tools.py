@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypedDict, TypeVar, Unpack, cast, get_type_hints
 
 import pydantic_core
@@ -91,15 +92,18 @@ class ToolOptions(TypedDict, total=False):
 
 
 class Tool(ABC):
-    def __init__(self, spec: ToolSpec, **options: Unpack[ToolOptions]) -> None:
-        self.spec = spec
-        self.name = spec.name
+    def __init__(self, name: str, **options: Unpack[ToolOptions]) -> None:
+        self.name = name
         self.outside_effect = options.get("outside_effect", False)
         self.trusted = options.get("trusted", False)
         self.approval = options.get("approval")
         self.reads_only = options.get("reads_only", False)
         self.then = options.get("then")
         self._offered = options.get("offered")
+
+    @property
+    @abstractmethod
+    def spec(self) -> ToolSpec: ...
 
     def is_offered(self, context: Context) -> bool:
         return (self.reads_only or not context.reads_only) and (not self._offered or self._offered(context))
@@ -121,15 +125,15 @@ class Tool(ABC):
 
 class FunctionTool(Tool):
     def __init__(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> None:
-        self.name = function.__name__
+        super().__init__(function.__name__, **options)
         self._function = function
-        description = inspect.getdoc(function) or ""
-        if not description:
+        self._description = inspect.getdoc(function) or ""
+        if not self._description:
             raise Invalid(f"The tool {self.name} needs a docstring: it is all that the model knows of it.")
         hints = get_type_hints(function, include_extras=True)
         parameters = list(inspect.signature(function).parameters.values())
         self._takes_context = bool(parameters) and hints.get(parameters[0].name) is ToolContext
-        fields: dict[str, Any] = {}
+        self._fields: dict[str, Any] = {}
         for parameter in parameters[self._takes_context :]:
             if parameter.name not in hints or parameter.kind in (
                 parameter.VAR_POSITIONAL,
@@ -137,11 +141,16 @@ class FunctionTool(Tool):
             ):
                 raise Invalid(f"The tool {self.name} needs a named, typed parameter in place of {parameter}.")
             default = ... if parameter.default is parameter.empty else parameter.default
-            fields[parameter.name] = (hints[parameter.name], default)
-        self._arguments: type[Input] = create_model(self.name, __base__=Input, **fields)
-        # Now, so that a signature with no schema fails where it is written, and not in every turn.
-        schema = schemas.for_model(self._arguments.model_json_schema())
-        super().__init__(ToolSpec(self.name, description, schema), **options)
+            self._fields[parameter.name] = (hints[parameter.name], default)
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        """Made at first use, since a process seldom offers every tool."""
+        return ToolSpec(self.name, self._description, schemas.for_model(self._arguments.model_json_schema()))
+
+    @cached_property
+    def _arguments(self) -> type[Input]:
+        return create_model(self.name, __base__=Input, **self._fields)
 
     def parse(self, arguments: str) -> Json:
         given = super().parse(arguments)

@@ -16,7 +16,7 @@ from coldframe.agent.upkeep import Upkeep
 from coldframe.app.belongings import open_belongings
 from coldframe.app.settings import Settings
 from coldframe.app.stacks import open_stacks
-from coldframe.app.toolboxes import load, read_settings
+from coldframe.app.toolboxes import checked, load, read_settings
 from coldframe.app.turn_reads import TurnReads
 from coldframe.attachments import Attachments
 from coldframe.clock import Clock, Lease, Threads
@@ -136,8 +136,7 @@ class App:
             attachments_toolbox(self.attachments),
             schedules_toolbox(lambda: self.schedules),
             mcp_toolbox(self.mcp_servers),
-            *toolboxes,
-            *load(settings.toolboxes),
+            *map(checked, [*toolboxes, *load(settings.toolboxes)]),
         ]
         toolsets = Toolset.by_space_kind(toolboxes)
         effects = Effects(

@@ -33,6 +33,20 @@ def load(paths: Iterable[Path]) -> list[Toolbox]:
     return [*_installed(), *(toolbox for file in dict.fromkeys(files) for toolbox in _in_file(file))]
 
 
+def checked(toolbox: Toolbox) -> Toolbox:
+    """Build now what is otherwise built at first use, so that a bad type stops the start, and not every turn."""
+    try:
+        for entity in toolbox.entities:
+            part = entity.__name__
+            entity.model_rebuild()
+        for tool in toolbox.tools:
+            part = tool.name
+            _ = tool.spec
+    except Exception as error:
+        raise Invalid(f"In the toolbox {toolbox.name}, {part} has a type with no schema: {error}") from error
+    return toolbox
+
+
 def read_settings(toolboxes: Sequence[Toolbox], variables: Mapping[str, str]) -> ToolboxSettings:
     declared = ((box.name, box.settings) for box in toolboxes if box.settings)
     return ToolboxSettings((model, _from_variables(name, model, variables)) for name, model in declared)

@@ -5,7 +5,7 @@ import os
 from boto3 import Session
 from botocore.config import Config
 
-from coldframe.storage.aws_clients import client_config
+from coldframe.storage.aws_clients import client_config, starting_session
 from coldframe.storage.aws_errors import reaching
 from coldframe.storage.dynamodb import DynamoLog, DynamoRecords
 from coldframe.storage.items import Items
@@ -17,7 +17,7 @@ def open_aws(
     table: str, bucket: str, *, session: Session | None = None, endpoint: str | None = None, tries: int = 4
 ) -> Storage:
     """Keys, region and endpoint come from AWS's standard variables unless given. This sends no request."""
-    session = session or Session()
+    session = session or starting_session()
     config = client_config(tries=tries).merge(Config(max_pool_connections=50, tcp_keepalive=True))
     # Unless told "virtual", the SDK signs URLs for S3's global host, which redirects while a bucket is new.
     # An emulator has no host name for each bucket.

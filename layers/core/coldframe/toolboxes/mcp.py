@@ -24,7 +24,7 @@ class McpSettings(BaseModel):
 class McpTool(Tool):
     def __init__(self, servers: McpServers, server: Server, remote: RemoteTool) -> None:
         super().__init__(
-            ToolSpec(remote.offered_as, remote.description, remote.parameters),
+            remote.offered_as,
             outside_effect=True,
             trusted=server.trusts(remote),
             approval=lambda _context, _arguments: f"It acts outside Coldframe, on {server.name}, and cannot be undone.",
@@ -32,6 +32,10 @@ class McpTool(Tool):
         self._servers = servers
         self._server = server
         self._remote = remote
+
+    @property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self._remote.description, self._remote.parameters)
 
     def run(self, context: ToolContext, arguments: Json) -> str:
         seconds = context.settings(McpSettings).call_seconds

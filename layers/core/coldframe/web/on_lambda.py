@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from functools import cache
 from urllib.parse import unquote
 
 from mangum import Mangum
@@ -16,7 +17,7 @@ from coldframe.app.aws import Deployment, telemetry
 from coldframe.clock.cut_off import cut_off
 from coldframe.ids import new_id
 from coldframe.web.gate import with_security_headers
-from coldframe.web.routes import STREAMED
+from coldframe.web.routes import FIRST
 from coldframe.web.server import create_api, serving
 
 MAX_ANSWER_BYTES = 2_500_000
@@ -26,7 +27,9 @@ _LINK_SECONDS = 300
 
 
 def streamed(deployment: Deployment) -> ASGIApp:
-    routes = _settling(with_security_headers(serving(create_api(STREAMED), deployment.app)), deployment.app)
+    api, everything = create_api(FIRST), cache(create_api)
+    api.router.default = lambda scope, receive, send: everything()(scope, receive, send)
+    routes = _settling(with_security_headers(serving(api, deployment.app)), deployment.app)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         # The adapter sets this on every invocation, over any that a client sent. Its readiness check has none.

@@ -7,7 +7,7 @@ from functools import cache
 from aws_lambda_powertools.utilities import parameters
 
 from coldframe.errors import Invalid, Unavailable
-from coldframe.storage.aws_clients import client_config
+from coldframe.storage.aws_clients import client_config, starting_session
 
 _PREFIX = "COLDFRAME_"
 _CONFIG = client_config(tries=5)
@@ -33,9 +33,9 @@ def _as_object(secret: object) -> dict[str, str]:
 
 @cache
 def _ssm() -> parameters.SSMProvider:
-    return parameters.SSMProvider(boto_config=_CONFIG)
+    return parameters.SSMProvider(boto_config=_CONFIG, boto3_session=starting_session())
 
 
 @cache
 def _secrets() -> parameters.SecretsProvider:
-    return parameters.SecretsProvider(boto_config=_CONFIG)
+    return parameters.SecretsProvider(boto_config=_CONFIG, boto3_session=starting_session())

@@ -1,12 +1,12 @@
-"""The routes, one module a subject. Importing a module builds its routes, so a function imports only its own."""
+"""The routes, one module a subject. Importing a module builds its routes, which is slow."""
 
 from collections.abc import Iterable
 from importlib import import_module
 
 from fastapi import APIRouter
 
-STREAMED = ("health", "turns", "git", "git_repositories", "runner")
-"""Those with a route under /stream or /git, and the check that the Lambda Web Adapter waits for."""
+FIRST = ("health", "turns")
+"""All that a stream function's cold start waits for: the Lambda Web Adapter's check, and a turn."""
 
 ALL = (
     *("health", "account", "people", "spaces", "change_sets", "files", "sessions", "turns", "models", "memory", "git"),
