@@ -20,7 +20,7 @@ PAGE_SOURCES := $(shell find frontend/* -name node_modules -prune -o -print)
 PROGRAMS ?= $(CURDIR)/.cache/programs
 export PATH := $(PATH):$(PROGRAMS)/bin
 
-.PHONY: setup run test test-slow test-deploy test-llama programs lint lock
+.PHONY: setup run test test-slow test-deploy test-llama bench programs lint lock
 
 setup: $(RUNTIME) $(PAGE)
 
@@ -47,6 +47,10 @@ programs: | $(BIN)/uv
 test-llama: $(TOOLS)
 	$(BIN)/python -m tests.e2e.llama_parts
 	$(BIN)/pytest -m llama tests/e2e/test_llama.py $(ARGS)
+
+# Installs the peers into .cache/bench. ARGS="warm cold" picks some; see docs/benchmarks.md.
+bench: $(TOOLS) | $(BIN)/uv
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: $(TOOLS) $(PACKAGES)
 	$(BIN)/ruff check .

@@ -3,7 +3,9 @@
 import pytest
 
 from coldframe.testing import Call, Gate, Step
-from tests.support.people import note, ok, refusal
+from tests.storage.relay import run_relay
+from tests.support.faults import BY_HAND
+from tests.support.people import eventually, note, ok, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -11,6 +13,23 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def server(serve, aws):
     return serve(storage=aws.storage)
+
+
+def test_a_warm_turn_reads_nothing_between_its_first_write_and_the_model(model, serve, aws):
+    with run_relay(aws.emulator.endpoint) as relay:
+        storage = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint)
+        chat = serve(storage=storage, starts_a_minute=60, **BY_HAND).person("ann").new_space().new_session()
+        before_the_model = []
+        model.respond = lambda _: before_the_model.append(relay.seen.copy()) or "Hi."
+        chat.ask()
+        eventually(lambda: not aws.storage.records.due(float("inf"), limit=1))
+        relay.seen.clear()
+
+        chat.ask()
+
+    # On a slow machine the session's log is polled meanwhile.
+    made = [name for name, body in before_the_model[-1] if name != "Query" or f"Lsessions/{chat.id}" not in str(body)]
+    assert {*made[made.index("PutItem") :]} == {"PutItem"}
 
 
 def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat):

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from coldframe import text
 from coldframe.agent import approvals
 from coldframe.agent.services import Services
-from coldframe.agent.tools import Tool, ToolContext, as_result, error_result
+from coldframe.agent.tools import OUTCOME_UNKNOWN, Tool, ToolContext, as_result, error_result
 from coldframe.agent.worker import Worker
 from coldframe.data import explain
 from coldframe.errors import ColdframeError, Invalid, Unavailable
@@ -27,7 +27,6 @@ log = logging.getLogger(__name__)
 
 _CANCELLED = "This call was cancelled: the turn ended before it was done."
 _INTERRUPTED = "This call was interrupted, and the space is unchanged."
-_UNKNOWN = "The outcome is unknown: the call may have taken effect. Check before trying again."
 
 
 def close_open(services: Services, session: Session, turn: Turn) -> list[Returned]:
@@ -165,7 +164,7 @@ class Calls:
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             log.error("The tool %s failed\n%s", tool.name, hidden(traceback.format_exc()))
             cause = hidden(f"{type(error).__name__}: {error}")
-            doubt = f" {_UNKNOWN}" if tool.outside_effect else ""
+            doubt = f" {OUTCOME_UNKNOWN}" if tool.outside_effect else ""
             return False, error_result(f"The tool failed, and the space is unchanged.{doubt} {cause}")
         return True, result
 
@@ -194,7 +193,7 @@ def _committed(services: Services, session: Session, turn: Turn, key: str, recei
 
 
 def _failed(turn: Turn, step: Step, key: str, reason: str) -> Returned:
-    words = f"{reason} {_UNKNOWN}" if key in step.began else reason
+    words = f"{reason} {OUTCOME_UNKNOWN}" if key in step.began else reason
     return Returned(turn=turn.id, key=key, ok=False, content=error_result(words))
 
 

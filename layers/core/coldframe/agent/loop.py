@@ -62,7 +62,8 @@ class Loop:
         worker, turn, limits = self._worker, self._worker.turn, self._services.limits
         worker.check()
         if turn.takeovers >= limits.max_attempts:
-            return Ending.failed("crashed", f"The server stopped {limits.max_attempts} times during this turn.")
+            cause = f"The server stopped, or lost its storage, {limits.max_attempts} times during this turn."
+            return Ending.failed("crashed", cause)
         asking = None
         while True:
             try:

@@ -120,7 +120,7 @@ class App:
 
         self.memories = Memories(self.storage.blobs)
         self.repositories = Repositories(settings, self.storage, self.clock)
-        self.attachments = Attachments(self.storage, self.clock)
+        self.attachments = Attachments(self.storage, self.clock, lambda id: self.sessions.transcript(id))
         self.mcp_servers = McpServers(self.storage, self.clock)
         self.meter = Meter(settings, self.storage.records)
         history = history_toolbox(lambda: self.spaces, lambda: self.undo)
@@ -149,7 +149,7 @@ class App:
         )
         kinds = {kind: toolset.space_kind for kind, toolset in toolsets.items()}
         self.spaces: Spaces = Spaces(self.storage, self.clock, kinds)
-        self.sessions = Sessions(self.storage, self.clock, self.spaces)
+        self.sessions: Sessions = Sessions(self.storage, self.clock, self.spaces)
 
         services = Services(
             accounts=self.accounts,

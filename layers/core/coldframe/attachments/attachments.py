@@ -5,7 +5,6 @@ The session's log says which were sent. Records stand in only for the part of it
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache, partial
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -27,7 +26,6 @@ MAX_IN_SESSION = 100
 _LINK_SECONDS = 15 * 60
 """Less than `PURGE_DELAY`, so that no upload arrives after its session is purged."""
 _UNSENT_SECONDS = 24 * 3600
-_WARM_SESSIONS = 16
 _MISSING = "This session has no such attachment. One that is not sent within a day is removed."
 
 _Part = Literal["upload", "original", "for-model"]
@@ -69,10 +67,10 @@ class Attachments:
 
     EXPIRE = "expire-attachment"
 
-    def __init__(self, storage: Storage, clock: Clock) -> None:
+    def __init__(self, storage: Storage, clock: Clock, transcript: Callable[[str], Transcript]) -> None:
         self._records, self._blobs = storage.records, storage.blobs
         self._clock = clock
-        self._transcript: Callable[[str], Transcript] = lru_cache(_WARM_SESSIONS)(partial(Transcript, storage.log))
+        self._transcript = transcript
         clock.on(self.EXPIRE, self._expire)
 
     def start(self, session: Session, new: NewAttachment) -> AttachmentUpload:

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, PositiveFloat
 
 from coldframe import Toolbox
-from coldframe.agent.tools import Context, Tool, ToolContext, as_result
+from coldframe.agent.tools import OUTCOME_UNKNOWN, Context, Tool, ToolContext, as_result
 from coldframe.data import Json
 from coldframe.errors import Invalid
 from coldframe.mcp_servers import McpServers
@@ -12,7 +12,6 @@ from coldframe.mcp_servers.record import Server
 from coldframe.mcp_servers.tools import RemoteTool
 from coldframe.models.chat import ToolSpec
 
-_UNKNOWN = "The outcome is unknown: the call may have taken effect. Check before trying again."
 _NOT_RUN = "The call did not run."
 
 
@@ -44,7 +43,9 @@ class McpTool(Tool):
                 self._server, self._remote, arguments, seconds=seconds, deadline=context.deadline
             )
         except Failed as error:
-            raise Invalid(f"{_UNKNOWN if error.may_have_run else _NOT_RUN} {self._server.name}: {error}") from None
+            raise Invalid(
+                f"{OUTCOME_UNKNOWN if error.may_have_run else _NOT_RUN} {self._server.name}: {error}"
+            ) from None
         return as_result(answer)
 
 
