@@ -42,7 +42,7 @@ class Space(Data):
         if self.deleted or user.id not in self.members:
             raise NotFound(_MISSING)
         if user.disabled:
-            # Turns and jobs come by here at every step, with their owner as now stored.
+            # Turns and jobs come by here at every call, with their owner as now stored.
             raise NotFound("This account is disabled.")
         return self.members[user.id].role
 
