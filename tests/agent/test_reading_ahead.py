@@ -11,34 +11,55 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def server(serve, aws):
-    return serve(storage=aws.storage)
+def relay(aws):
+    with run_relay(aws.emulator.endpoint) as running:
+        yield running
 
 
-def test_a_warm_turn_reads_nothing_between_its_first_write_and_the_model(model, serve, aws):
-    with run_relay(aws.emulator.endpoint) as relay:
-        storage = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint)
-        chat = serve(storage=storage, starts_a_minute=60, **BY_HAND).person("ann").new_space().new_session()
-        before_the_model = []
-        model.respond = lambda _: before_the_model.append(relay.seen.copy()) or "Hi."
-        chat.ask()
-        eventually(lambda: not aws.storage.records.due(float("inf"), limit=1))
-        relay.seen.clear()
+@pytest.fixture
+def server(relay, serve, aws):
+    storage = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=1)
+    return serve(storage=storage, starts_a_minute=60, **BY_HAND)
 
-        chat.ask()
+
+def ask_and_settle(chat, aws, relay):
+    chat.ask()
+    eventually(lambda: not aws.storage.records.due(float("inf"), limit=1))
+    relay.seen.clear()
+
+
+def test_a_turn_goes_on_without_a_read_that_it_does_not_need(model, server, board, relay):
+    model.script("Hi.")
+    chat = board.share(server.person("bob")).new_session()  # With company, memory is off.
+    chat.person.get(board.path)
+    relay.unplanned = lambda request, forward: None if request.operation == "GET" else forward()
+
+    assert chat.ask().text == "Hi."
+    assert "GET" in relay.operations
+
+
+def test_a_warm_turn_reads_nothing_between_its_first_write_and_the_model(model, chat, aws, relay):
+    before_the_model = []
+    model.respond = lambda _: before_the_model.append(relay.seen.copy()) or "Hi."
+    ask_and_settle(chat, aws, relay)
+
+    chat.ask()
 
     # On a slow machine the session's log is polled meanwhile.
     made = [name for name, body in before_the_model[-1] if name != "Query" or f"Lsessions/{chat.id}" not in str(body)]
     assert {*made[made.index("PutItem") :]} == {"PutItem"}
 
 
-def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat):
+def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat, aws, relay):
     model.script("Hi.")
-    chat.ask()
+    ask_and_settle(chat, aws, relay)
 
     ok(ann.delete(f"/api/tokens/{ok(ann.get('/api/tokens'))['items'][0]['id']}"))
 
     assert "revoked" in refusal(ann.post(chat.turns_path, json={"message": "Again"}), 401)
+    relay.seen.clear()
+    assert "revoked" in refusal(ann.post(chat.turns_path, json={"message": "Again"}), 401)
+    assert relay.operations == ["Query"]
 
 
 def test_another_persons_session_is_not_found(model, server, board, chat):

@@ -6,14 +6,14 @@ discards those that it touches. A read that nobody made ahead goes to storage as
 
 import contextvars
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-from coldframe.errors import NotFound
-
 T = TypeVar("T")
+
+_PATIENCE_SECONDS = 1
 
 _readers = ThreadPoolExecutor(48, thread_name_prefix="read-ahead")
 
@@ -29,12 +29,9 @@ _answers: contextvars.ContextVar[Answers | None] = contextvars.ContextVar("answe
 
 
 def gather(reads: Iterable[Callable[[], object]]) -> Answers:
-    """Run them side by side. Whoever needs what one did not find will say so in their own words."""
+    """Run them side by side. One that fails or is slow is dropped: whoever needs it after all reads it again."""
     with using(answers := Answers()):
-        running = [_readers.submit(contextvars.copy_context().run, read) for read in reads]
-    for read in running:
-        with suppress(NotFound):
-            read.result()
+        wait([_readers.submit(contextvars.copy_context().run, read) for read in reads], _PATIENCE_SECONDS)
     answers.gathering = False
     return answers
 
