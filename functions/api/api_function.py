@@ -2,7 +2,7 @@
 
 from coldframe import garbage
 
-with garbage.uncollected():
+with garbage.starting():
     from coldframe.app.aws import Deployment
     from coldframe.testing.builtin import builtin_models
     from coldframe.web.on_lambda import buffered

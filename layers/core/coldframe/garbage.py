@@ -1,13 +1,27 @@
-"""Keeping Python's collector out of a start."""
+"""Keeping Python's collector out of large imports. What they make lasts, and walking it takes a tenth of their time."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_process_is_ours = False
+
+
+@contextmanager
+def starting() -> Iterator[None]:
+    """For the imports of a process that is Coldframe's own."""
+    global _process_is_ours
+    _process_is_ours = True
+    with uncollected():
+        yield
+
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """For large imports. What they make lasts as long as the process, and walking it costs a tenth of their time."""
+    """For later imports. In somebody else's program, the collector is left alone."""
+    if not _process_is_ours:
+        yield
+        return
     gc.disable()
     try:
         yield

@@ -45,7 +45,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run everything in one process, on loopback."""
-    with garbage.uncollected():
+    with garbage.starting():
         from coldframe.testing.builtin import builtin_models
         from coldframe.web.local import LocalServer
 
