@@ -55,6 +55,21 @@ def test_an_answer_streams_on_through_an_outage(model, pair):
     assert turn.text == there.follow().text == "Before, during, after."
 
 
+@pytest.mark.slow
+def test_a_quiet_stream_gives_up_in_a_long_outage_and_can_be_resumed(model, serve, embedded):
+    pair = Pair(serve, embedded)
+    board, here, _ = pair.new_chat()
+    model.script(Step("Before, ", gate := Gate(), "after."))
+    outage = pair.inject(board, Outage("wrote"))
+
+    with here.asking() as turn:
+        assert "cannot be followed" in turn.finish().error
+    outage.end()
+    gate.open()
+
+    assert turn.text + here.follow(turn.ids[-2]).text == "Before, after."
+
+
 def test_the_queue_goes_on_at_once_when_the_answer_to_a_turns_last_write_was_lost(model, pair):
     board, here, there = pair.new_chat()
     model.script(Step(gate := Gate(), "One."), "Two.")

@@ -3,6 +3,7 @@ import json
 from typing import Literal
 
 import pytest
+from pydantic import Field
 
 from coldframe import Entity, Input, Invalid, Toolbox, ToolContext
 from coldframe.testing import Call
@@ -142,7 +143,7 @@ def test_a_fields_docstring_reaches_the_model_even_from_a_base_class(model, serv
         """Before cooking."""
 
     class Soup(Dish):
-        stock_kind: str
+        stock_kind: str = Field(validation_alias="stock")
         """Such as leek."""
         hot: bool
 
@@ -158,7 +159,7 @@ def test_a_fields_docstring_reaches_the_model_even_from_a_base_class(model, serv
     (offered,) = (tool["function"] for tool in model.requests[0]["tools"] if tool["function"]["name"] == "cook")
     fields = offered["parameters"]["properties"]["soup"]["properties"]
     described = {name: field.get("description") for name, field in fields.items()}
-    assert described == {"grams": "Before cooking.", "stockKind": "Such as leek.", "hot": None}
+    assert described == {"grams": "Before cooking.", "stock": "Such as leek.", "hot": None}
 
 
 def test_a_tool_with_no_docstring_or_no_types_is_refused_when_it_is_declared():

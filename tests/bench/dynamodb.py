@@ -35,15 +35,20 @@ def write_units(model):
             with ours.stream_function(model, variables, tenant, lease_seconds=600) as function:
                 meter.take()
                 ours.ask_w1(Session(function.person, session.id), question)
-            return meter.take()["writes"]
+            written = meter.take()["writes"]
+            assert written, "Nothing passed the meter."
+            return written
 
-        editing = counted(EDITING)
+        editing, units = counted(EDITING), {}
         for turn in _TURNS:
             for _ in range(done, done := turn - 1):
                 ours.ask_w1(session)
             settled_cpu_seconds(local.process)
-            yield Figure(f"DynamoDB write units, turn {turn:,}", counted(w1.QUESTION), most=25)
-    yield Figure("DynamoDB write units, if each of the four calls adds a note", editing)
+            units[turn] = counted(w1.QUESTION)
+    detail = ", ".join(f"{units[turn]} at turn {turn:,}" for turn in _TURNS)
+    yield Figure("DynamoDB write units", max(units.values()), "", 25, detail)
+    yield Figure("DynamoDB write units, more than at turn 1", max(units.values()) - units[1], most=0)
+    yield Figure("DynamoDB write units, if each of the four calls adds a note", editing, most=25)
 
 
 def round_trips(model):
@@ -62,6 +67,7 @@ def round_trips(model):
             session = tenant.new_session(function.person)
             first = trips(session)
             warm = [trips(session), trips(session), trips(tenant.new_session(function.person))]
+    assert all(warm), "Nothing passed the meter."
     worst = max(warm, key=_in_sequence)
     detail = f"{len(worst)} requests; {_in_sequence(first)} in sequence in a new process"
     yield Figure("Storage round trips in sequence before the model call, warm", _in_sequence(worst), "", 4, detail)

@@ -70,8 +70,9 @@ def served(model, folder, tenant, **settings):
 
 @contextmanager
 def stream_function(model, aws_variables, tenant, **settings):
-    """As the template sets it up: with a rate limit, and with settings to read from SSM."""
-    variables = aws_variables | _variables(model, {"starts_a_minute": 60, "parameters": "/bench"} | settings)
+    """As the template sets it up, but for the model."""
+    parts = dict.fromkeys(["clock_function", "agent_machine", "media_machine"], "unused")
+    variables = aws_variables | _variables(model, parts | {"starts_a_minute": 60, "parameters": "/bench"} | settings)
     variables["UVICORN_APP_DIR"] = str(ROOT / "functions/stream")
     with (
         under_uvicorn(our_python(), "stream_function:server", variables) as (process, url),

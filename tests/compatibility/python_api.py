@@ -1,6 +1,7 @@
 """The public Python API. This list is its definition, and docs/compatibility.md sums it up."""
 
 import inspect
+import json
 import re
 import types
 import typing
@@ -65,7 +66,7 @@ def python_api():
 def describe(name, thing, members=()):
     """A member that is missing is left out, for the comparison to report."""
     if not inspect.isclass(thing):
-        return {name: _function(thing) if callable(thing) else {}}
+        return {name: _function(thing) if callable(thing) else {"gives": {"const": json.dumps(thing, sort_keys=True)}}}
     public = {path.partition(":")[2] for path in PUBLIC} | {"BaseModel", "Exception"}
     described = {name: {"gives": an_object({base.__name__: {} for base in thing.__mro__ if base.__name__ in public})}}
     for member in members:

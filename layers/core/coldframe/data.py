@@ -53,8 +53,10 @@ class Input(Received):
         schema = handler(core_schema)
         properties = handler.resolve_ref_schema(schema).get("properties", {})
         for name, doc in field_docs(cls).items():
-            if name in cls.model_fields and (found := properties.get(cls.model_fields[name].alias)) is not None:
-                found.setdefault("description", doc)
+            if field := cls.model_fields.get(name):
+                aliases = [*getattr(field.validation_alias, "choices", [field.validation_alias]), field.alias]
+                if shown := next((alias for alias in map(str, aliases) if alias in properties), None):
+                    properties[shown].setdefault("description", doc)
         return schema
 
 

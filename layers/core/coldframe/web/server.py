@@ -27,7 +27,7 @@ def create_api(modules: Iterable[str] = routes.ALL) -> FastAPI:
     api = _Api(
         title="Coldframe",
         version=version("coldframe"),
-        openapi_url="/api/openapi.json",
+        openapi_url="/api/openapi.json" if modules == routes.ALL else None,
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
