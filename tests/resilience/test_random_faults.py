@@ -64,7 +64,7 @@ def weather_out(serve, model, caplog):
 
 @pytest.mark.parametrize("seed", seeds("1-2"))
 def test_nothing_acknowledged_is_lost_or_doubled_when_the_ports_fail_at_random(weather_out, embedded, seed):
-    weather = Weather(seed, log=0.04, records=0.02, blobs=0.1)
+    weather = Weather(seed, log=(0.01, 0.25), records=(0.005, 0.1), blobs=(0.03, 0.25))
 
     # A snapshot is due at 200 commits, and so falls among the faults.
     weather_out(embedded, at_the_ports(embedded, weather), weather, seed, people=PEOPLE, earlier_edits=185)
@@ -74,7 +74,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_when_the_ports_fail_at_random(w
 
 @pytest.mark.parametrize("seed", seeds("1"))
 def test_nothing_acknowledged_is_lost_or_doubled_when_aws_fails_at_random(relay, weather_out, aws, seed):
-    weather = Weather(seed, dynamodb=0.015, s3=0.1)
+    weather = Weather(seed, dynamodb=(0.005, 0.12), s3=(0.03, 0.2))
     relay.unplanned = on_the_wire(weather)
     # With the usual four tries, hardly a fault would get past the SDK.
     relayed = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=2)

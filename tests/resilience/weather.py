@@ -10,6 +10,8 @@ from contextlib import suppress
 from coldframe.errors import Conflict, Unavailable
 from coldframe.storage import Storage
 
+_FAULTS = ("throttled", "dropped", "lost", "lost", "late")
+_WRITES = {"append", "put", "put_if", "delete", "PutItem", "DeleteItem", "BatchWriteItem", "PUT", "DELETE"}
 # Longer spells outlast the retries, whether ours or the SDK's.
 _SPELLS = (1, 1, 2, 4, 4, 9)
 _LATE_SECONDS = 0.3
@@ -22,7 +24,7 @@ class Weather:
     """
 
     def __init__(self, seed, **rates):
-        """Each rate is the share of a port's calls that start a spell."""
+        """For each port, the share of its reads and the share of its writes that start a spell."""
         self.struck = Counter()
         self._random = random.Random(seed)
         self._rates = rates
@@ -40,14 +42,14 @@ class Weather:
         for timer in self._late:
             timer.join()
 
-    def fault(self, port, target):
+    def fault(self, port, operation, target):
         """A call is "throttled" or "dropped" undone, has its answer "lost", is carried out "late", or is spared."""
         with self._lock:
             if not self._on:
                 return None
-            spell = self._spells.setdefault((port, target), [])
-            if not spell and self._random.random() < self._rates[port]:
-                spell += [self._random.choice(("throttled", "dropped", "lost", "late"))] * self._random.choice(_SPELLS)
+            spell = self._spells.setdefault((port, operation, target), [])
+            if not spell and self._random.random() < self._rates[port][operation in _WRITES]:
+                spell += [self._random.choice(_FAULTS)] * self._random.choice(_SPELLS)
             if not spell:
                 return None
             self.struck[port] += 1
@@ -81,7 +83,7 @@ class _Port:
                 return getattr(self._port, operation)(target, *args, **options)
 
             where = "" if operation == "due" else getattr(target, "group", target)
-            match self._weather.fault(self._name, (operation, where)):
+            match self._weather.fault(self._name, operation, where):
                 case None:
                     return call()
                 case "lost":
@@ -101,7 +103,7 @@ def on_the_wire(weather):
     def answer(request, forward):
         in_s3 = request.operation.isupper()
         refuse = _s3_error if in_s3 else _dynamodb_error
-        match weather.fault("s3" if in_s3 else "dynamodb", (request.operation, _target(request, in_s3))):
+        match weather.fault("s3" if in_s3 else "dynamodb", request.operation, _target(request, in_s3)):
             case None:
                 return forward()
             case "throttled":
