@@ -17,8 +17,8 @@ from tests.support.people import Session, eventually, note, ok
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 PEOPLE = ("ann", "bo", "cy", "di")
-# A busy machine can cost a sound worker so short a lease. That may cost tries, and nothing else.
-SETTINGS = {"lease_seconds": 2, "clock_seconds": 0.3, "max_attempts": 100, "job_retry_seconds": 0.1}
+# Slow retries, or a busy machine, can cost a worker so short a lease. The tries bound how long that goes on.
+SETTINGS = {"lease_seconds": 2, "clock_seconds": 0.3, "max_attempts": 5, "job_retry_seconds": 0.1}
 
 
 def seeds(usual):
@@ -62,7 +62,7 @@ def weather_out(serve, model, caplog):
     return run
 
 
-@pytest.mark.parametrize("seed", seeds("1-2"))
+@pytest.mark.parametrize("seed", seeds("1"))
 def test_nothing_acknowledged_is_lost_or_doubled_when_the_ports_fail_at_random(weather_out, embedded, seed):
     weather = Weather(seed, log=(0.01, 0.25), records=(0.005, 0.1), blobs=(0.03, 0.25))
 

@@ -45,6 +45,7 @@ class Turns:
         require_own(session)
         turn_id = turn_id_of(session, key)
         if follower := self.follow(session, turn_id):
+            self._ensure_lease(session)
             return follower
         asked = self.admit(session, question, turn_id).model_copy(update={"client_markers": client_markers})
         return self._begin(session, asked, lambda history: [asked, first_start(history, session, asked)])
@@ -189,17 +190,30 @@ class Turns:
             # Or a client that knows nothing of approvals would wait behind one for a day.
             if denied := approvals.denials(history.pending[0], approvals.WROTE_INSTEAD):
                 self._expect_answer(session)
+            self._ensure_lease(session)
             # Whoever ends the turn ahead must append after this, so cannot miss it.
             return [*denied, asked.model_copy(update={"queued": True})]
 
         transcript = self._sessions.transcript(session.id)
-        history = transcript.append(decide)
+        try:
+            history = transcript.append(decide)
+        finally:
+            # If that was slow, the clock may have found nothing pending and let go, just before the message landed.
+            if lease and lease.ageing:
+                with suppress(Unavailable):
+                    lease = self._services.clock.hold(Dispatch.DUE, session.address)
         if lease and (turn := history.turns.get(asked.turn)):
             self._dispatch.start(session, transcript, turn, lease)
         if denied:
             self._wake(session)
         self._touch(session, asked.text)
         return Follower(transcript, Cursor(history.asked_seq(asked.turn) or history.seq), turn=asked.turn)
+
+    def _ensure_lease(self, session: Session) -> None:
+        """Before waiting on a turn: one whose first write outlasted its lease, in an outage, may have none."""
+        transcript, clock = self._sessions.transcript(session.id), self._services.clock
+        if transcript.history.is_running and not clock.is_scheduled(Dispatch.DUE, session.address):
+            clock.hold(Dispatch.DUE, session.address)
 
     def _expect_answer(self, session: Session) -> None:
         """Before logging what ends a wait: if we die before the wake, the clock must not sleep until the expiry."""
