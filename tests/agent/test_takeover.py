@@ -114,7 +114,7 @@ def test_a_turn_that_keeps_losing_its_worker_fails_after_three_tries_and_the_que
         for server in (pair.second, pair.first, pair.second):
             errands.wait_entered()
             take_over(server, board)
-        assert "stopped 3 times" in first.finish().error
+        assert "3 times during this turn" in first.finish().error
         assert second.finish().text == "Next."
     errands.finish()
 
