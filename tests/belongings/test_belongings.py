@@ -13,7 +13,7 @@ from coldframe.storage.formats import FORMAT
 from coldframe.testing import Call, Step
 from tests.repositories.parts import Project
 from tests.support.due_work import fall_due, pending
-from tests.support.git import Git
+from tests.support.git import Git, remote_url
 from tests.support.jobs import cast, settled
 from tests.support.media import PNG, FakeProviders
 from tests.support.people import eventually, note, ok, refusal
@@ -64,6 +64,10 @@ def shared(server, ann, model, tmp_path):
 
 
 def test_an_export_holds_all_that_is_the_persons_and_nothing_of_anyone_elses(ann, shared, tmp_path):
+    tagged = Git(tmp_path / "tagged").init()
+    release = tagged.commit({"README": "Released"})
+    tagged("push", remote_url(ann, "tagged"), "main:refs/tags/v1")
+    ok(ann.post("/api/repositories", json={"name": "empty"}))
     assert ok(ann.get("/api/me/export"))["status"] == "none"
     ok(ann.post("/api/me/export"))
     url = eventually(lambda: ok(ann.get("/api/me/export"))["url"])
@@ -81,6 +85,9 @@ def test_an_export_holds_all_that_is_the_persons_and_nothing_of_anyone_elses(ann
     for name, path, content in (("memory", "me.md", "hers memory"), ("repositories/app", "README", "hers code")):
         (bundle := tmp_path / "export.bundle").write_bytes(files[f"{name}.bundle"])
         assert Git(tmp_path / "clones" / name).clone(bundle).read(path) == content
+    bundle.write_bytes(files["repositories/tagged.bundle"])
+    assert Git(tmp_path / "clones/tagged").clone(bundle).refs() == {"refs/tags/v1": release}
+    assert [name for name in files if name.startswith("repositories/empty")] == ["repositories/empty.json"]
 
 
 def test_deleting_a_person_leaves_nothing_of_theirs_but_what_they_put_in_shared_spaces(server, ann, shared, tmp_path):

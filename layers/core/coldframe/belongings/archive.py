@@ -69,7 +69,7 @@ class Archivist:
         for repository in self.repositories.open_all(user):
             info = repository.info
             yield f"repositories/{info.name}.json", _json({"repository": info, "pullRequests": repository.pulls()})
-            if info.head:
+            if not repository.is_empty:
                 yield f"repositories/{info.name}.bundle", repository.bundle()
 
     def _memory(self, user: User) -> _Files:

@@ -27,6 +27,11 @@ class Repository:
     def info(self) -> RepositoryInfo:
         return self._state.info()
 
+    @property
+    def is_empty(self) -> bool:
+        """It has no branch, tag or pull request."""
+        return not self._state.fetchable_refs
+
     def pulls(self) -> list[PullRequest]:
         """Oldest first."""
         return list(self._state.pulls)
