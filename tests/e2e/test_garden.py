@@ -1,8 +1,9 @@
 """A garden on the page: drawn by a turn, and by hand."""
 
+import pytest
 from playwright.sync_api import expect
 
-from coldframe.testing import Call, Step
+from coldframe.testing import Call, Gate, Step
 from tests.support.people import eventually, ok
 
 BED = {"kind": "bed", "id": "salad", "name": "Salad", "x": 300, "y": 200, "width": 200, "height": 100}
@@ -46,6 +47,38 @@ def test_a_turn_plants_a_bed_that_is_drawn_to_scale_and_then_undone(site, model,
     screen.button("Undo").click()
     expect(screen.things).to_have_count(1)
     assert not plants.evaluate(PAINTED)
+
+
+@pytest.mark.slow
+def test_a_turn_brings_its_change_into_view_but_not_while_a_bed_is_being_dragged(site, model, open_space):
+    garden, gate = new_garden(site), Gate()
+    garden.create(BED | {"x": 400, "y": 300})
+    shed, hut = (
+        Call("create_object", kind="structure", name=name, x=x, y=30, width=40, height=40)
+        for name, x in (("Shed", 30), ("Hut", 770))
+    )
+    model.script(Step(gate, shed), "Built.", hut, "Built again.")
+    screen = open_space(garden, reduced_motion="reduce")
+    bed, lawn, mouse = screen.garden.get_by_label("Bed “Salad”"), screen.garden.locator(".lawn"), screen.page.mouse
+    whole = lawn.bounding_box()
+    for _ in range(3):
+        screen.button("Zoom in").click()
+    screen.say("Build a shed")
+    bed.hover()
+    mouse.down()
+    box = bed.bounding_box()
+    mouse.move(box["x"] + box["width"] / 2 + 30, box["y"] + box["height"] / 2, steps=3)
+    screen.page.wait_for_timeout(3000)  # For this long, zooming alone holds the camera.
+    close = lawn.bounding_box()
+    gate.open()
+    expect(screen.chat).to_contain_text("Built.")
+    expect(screen.garden.get_by_label("Structure “Shed”")).to_be_attached()
+    screen.page.wait_for_timeout(500)
+    assert lawn.bounding_box() == close != whole
+    mouse.up()
+
+    screen.say("And a hut")
+    eventually(lambda: lawn.bounding_box() == whole)
 
 
 def test_a_garden_made_in_feet_is_stored_in_centimetres_and_can_be_shown_in_metres(site, board, open_space):

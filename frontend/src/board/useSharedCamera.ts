@@ -1,6 +1,6 @@
 import { useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
-import { useLent, wasJustUsed } from "../canvas/camera";
+import { isInUse, useLent } from "../canvas/camera";
 import { useEditing } from "./editing";
 import { useCamera } from "./useCamera";
 
@@ -22,9 +22,7 @@ export function useSharedCamera() {
 
   const lent = useMemo(() => {
     const isBusy = () =>
-      wasJustUsed(touchedAt.current) ||
-      useEditing.getState().id !== undefined ||
-      !!optionsStore.getState().domNode?.matches(":active");
+      isInUse(optionsStore.getState().domNode, touchedAt.current) || useEditing.getState().id !== undefined;
     return {
       visibleIds: () => camera.visible().map((thing) => thing.id),
       reveal: camera.reveal,

@@ -13,9 +13,9 @@ export function viewOf(viewport: { width: number; height: number; transform: Tra
   return { x: -x / zoom, y: -y / zoom, width: viewport.width / zoom, height: viewport.height / zoom };
 }
 
-/** Whether the person used the canvas so lately that a turn must not move it under them. */
-export function wasJustUsed(usedAt: number | undefined): boolean {
-  return usedAt !== undefined && performance.now() - usedAt < HANDS_OFF_MS;
+/** Whether a pointer is down on the canvas, or it was used so lately that a turn must not move it. */
+export function isInUse(canvas: Element | null, usedAt: number | undefined): boolean {
+  return !!canvas?.matches(":active") || (usedAt !== undefined && performance.now() - usedAt < HANDS_OFF_MS);
 }
 
 /** Lends the camera to the chat and the history. */

@@ -1,6 +1,6 @@
 import { useReactFlow, useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { useEffect, useMemo, useRef } from "react";
-import { glide, useLent, viewOf, wasJustUsed } from "../canvas/camera";
+import { glide, isInUse, useLent, viewOf } from "../canvas/camera";
 import { contains, overlaps } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
 import { boundsOf, isObject, isPlanting, planOf, plotOf } from "./plan";
@@ -14,7 +14,7 @@ export function useCamera() {
   const { space, replica } = useSpace();
   const { widthCm, heightCm } = plotOf(space);
   const flow = useReactFlow();
-  const { viewportStore } = useReactFlowStoreApi();
+  const { optionsStore, viewportStore } = useReactFlowStoreApi();
   const screen = useViewportStore(({ width, height }) => `${width} ${height}`);
   const movedAt = useRef<number>(undefined);
 
@@ -61,14 +61,14 @@ export function useCamera() {
       zoomIn: () => zoomBy(ZOOM_STEP),
       zoomOut: () => zoomBy(1 / ZOOM_STEP),
       follow: (ids: string[]) => {
-        if (!wasJustUsed(movedAt.current)) reveal(ids);
+        if (!isInUse(optionsStore.getState().domNode, movedAt.current)) reveal(ids);
       },
       visibleIds: () =>
         planOf(entities())
           .objects.filter((object) => overlaps(view(), boundsOf(object)))
           .map((object) => object.id),
     };
-  }, [replica, flow, viewportStore, widthCm, heightCm]);
+  }, [replica, flow, optionsStore, viewportStore, widthCm, heightCm]);
 
   useEffect(() => {
     if (movedAt.current === undefined) camera.fit({ duration: 0 });
