@@ -11,12 +11,14 @@ import { signInFromAddress } from "./auth/account";
 import { onTokenChange } from "./auth/token";
 import { setTheme, useTheme } from "./shell/theme";
 import { closeDialog } from "./ui/dialogs";
+import { dropUnownedToasts } from "./ui/toasts";
 
 setTheme(useTheme.getState());
 
 onTokenChange(() => {
   queryClient.clear();
   closeDialog();
+  dropUnownedToasts();
 });
 
 // Pasting the link into a tab that is already open changes only the fragment.

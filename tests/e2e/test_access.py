@@ -94,6 +94,43 @@ def test_the_next_person_at_a_browser_sees_neither_the_last_ones_chat_nor_their_
     expect(screen.composer).to_have_value("")
 
 
+def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_unsaved(site, open_space):
+    xena, yuri = site.person("xena"), site.person("yuri")
+    board = xena.new_space()
+    board.share(yuri)
+    board.create(note("Peas", id="peas"), note("Beans", 0, 200))
+    screen = open_space(board)
+    page, editor, toasts = screen.page, screen.page.get_by_label("Edit the note"), screen.page.locator(".toast")
+    screen.thing("Peas").dblclick()
+    editor.fill("Half a thought")
+    board.delete("peas")
+    expect(screen.button("Bring it back")).to_be_visible()
+
+    held = []
+    page.route("**/edits", lambda route: held.append(route), times=1)
+    screen.thing("Beans").dblclick()
+    editor.fill("Not yet sent")
+    editor.press("Escape")
+    screen.choose("Settings for xena", "Sign out")
+    expect(page.get_by_label("Or paste a token")).to_be_visible()
+    expect(toasts).to_have_count(0)
+
+    def sign_in(person):
+        page.evaluate("token => { location.hash = `signin=${token}` }", person.token)
+        expect(page.get_by_role("button", name=f"Settings for {person.name}")).to_be_visible()
+
+    sign_in(yuri)
+    held[0].abort()
+    page.wait_for_function("() => JSON.stringify(sessionStorage).includes('Not yet sent')")
+    expect(toasts).to_have_count(0)
+    assert board.texts() == ["Beans"]
+
+    sign_in(xena)
+    expect(screen.button("Copy my text")).to_be_visible()
+    screen.button("Bring it back").click()
+    eventually(lambda: sorted(board.texts()) == ["Beans", "Half a thought"])
+
+
 def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, open_space):
     model.script("Hello yourself.")
     screen = open_space(board)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.issuer import FakeIssuer
-from tests.support.people import eventually, ok
+from tests.support.people import eventually, note, ok
 
 pytestmark = pytest.mark.slow
 
@@ -57,3 +57,37 @@ def test_an_administrator_signs_in_invites_promotes_and_disables(serve, visit):
         expect(page).to_have_url(f"{server.url}/")
         expect(screen.button("Continue to sign in")).to_be_visible()
         assert ann.get("/api/me").status_code == 401
+
+
+def test_words_that_an_ended_token_could_not_save_are_offered_after_the_trip_to_the_issuer(serve, visit):
+    with FakeIssuer() as issuer:
+        server = issuer.guard(serve, admin_email=ANN)
+        board = issuer.sign_in(server, ANN).new_space()
+        board.create(note("Peas"))
+        screen = visit(f"{server.url}/spaces/{board.id}", permissions=["clipboard-read", "clipboard-write"])
+        page = screen.page
+        page.route(re.compile(f"^{issuer.url}/"), lambda route: route.continue_())
+
+        def sign_in():
+            screen.button("Continue to sign in").click()
+            page.get_by_label("Address").fill(ANN)
+            screen.button("Go").click()
+
+        def end_the_token_first(route):
+            issuer.holder(server, route.request.headers["authorization"].split()[1]).post("/api/sign-out")
+            route.continue_()
+
+        sign_in()
+        page.route("**/edits", end_the_token_first)
+        screen.thing("Peas").dblclick()
+        page.get_by_label("Edit the note").fill("The only copy")
+        page.keyboard.press("Escape")
+        expect(screen.button("Continue to sign in")).to_be_visible()
+        expect(page.locator(".toast")).to_have_count(0)
+
+        sign_in()
+        screen.button("Copy my text").click()
+        eventually(lambda: page.evaluate("navigator.clipboard.readText()") == "The only copy")
+        page.reload()
+        expect(screen.composer).to_be_visible()
+        expect(page.locator(".toast")).to_have_count(0)

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, data, isTransient } from "../api/client";
 import { queryClient } from "../api/queries";
 import { messageOf } from "../ui/words";
@@ -47,6 +47,17 @@ export async function signInFromAddress() {
   });
 }
 
+export const meQuery = queryOptions({
+  queryKey: ["me"],
+  queryFn: () => data(api.GET("/api/me")),
+  staleTime: 60_000,
+});
+
 export function useMe() {
-  return useQuery({ queryKey: ["me"], queryFn: () => data(api.GET("/api/me")), staleTime: 60_000 }).data;
+  return useQuery(meQuery).data;
+}
+
+export async function isSignedInAs(userId: string): Promise<boolean> {
+  if (!useToken.getState().token) return false;
+  return (await queryClient.query({ ...meQuery, staleTime: "static" })).id === userId;
 }

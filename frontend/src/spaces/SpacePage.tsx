@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { Link } from "wouter";
@@ -5,6 +6,7 @@ import { hasStatus } from "../api/client";
 import { poll } from "../api/poll";
 import { refresh } from "../api/queries";
 import type { Space, SpaceContents } from "../api/types";
+import { meQuery } from "../auth/account";
 import { rememberPlace, type Place } from "../shell/place";
 import { Empty, Loading } from "../ui/Empty";
 import { createAttention } from "./attention";
@@ -15,15 +17,25 @@ import { Workspace } from "./Workspace";
 
 export function SpacePage({ spaceId, sessionId, transcriptId }: Place & { spaceId: string }) {
   const { data: contents, error } = useSpaceContents(spaceId);
+  const { data: me, error: meError } = useQuery(meQuery);
   const space = useSpaces().data?.find(({ id }) => id === spaceId) ?? contents;
   useEffect(() => rememberPlace({ spaceId, sessionId }), [spaceId, sessionId]);
 
-  if (space && contents && !error)
-    return <Opened space={space} contents={contents} sessionId={sessionId} transcriptId={transcriptId} />;
-  if (!error) return <Loading />;
+  if (space && contents && me && !error)
+    return (
+      <Opened
+        space={space}
+        contents={contents}
+        myId={me.id}
+        sessionId={sessionId}
+        transcriptId={transcriptId}
+      />
+    );
+  const problem = error ?? meError;
+  if (!problem) return <Loading />;
   return (
     <Empty icon={SearchX} title="This space cannot be opened">
-      <p>{error.message}</p>
+      <p>{problem.message}</p>
       <Link className="button" href="/">
         Go to your spaces
       </Link>
@@ -31,8 +43,14 @@ export function SpacePage({ spaceId, sessionId, transcriptId }: Place & { spaceI
   );
 }
 
-function Opened({ space, contents, ...place }: Place & { space: Space; contents: SpaceContents }) {
-  const [replica] = useState(() => new Replica(contents));
+interface OpenedProps extends Place {
+  space: Space;
+  contents: SpaceContents;
+  myId: string;
+}
+
+function Opened({ space, contents, myId, ...place }: OpenedProps) {
+  const [replica] = useState(() => new Replica(contents, myId));
   const [attention] = useState(createAttention);
   const open = useMemo(
     () => ({ space, canEdit: space.role !== "viewer", replica, attention }),

@@ -1,5 +1,5 @@
 import { refresh } from "../api/queries";
-import { toast, toastError } from "../ui/toasts";
+import { toastFor } from "../ui/toasts";
 import { messageOf } from "../ui/words";
 import type { Intent } from "./edits";
 
@@ -14,15 +14,14 @@ function byName(refusal: string, intents: Intent[]) {
 }
 
 /** A refused edit leaves the screen, so any words in it are offered back. */
-export function announceRefusal(error: unknown, intents: Intent[]) {
-  const written = intents
+export function announceRefusal(authorId: string, error: unknown, intents: Intent[]) {
+  const unsaved = intents
     .map((intent) => (intent.op === "create" ? intent.entity : intent.op === "update" ? intent.set : {}))
     .flatMap(({ title, text, label }) => [title, text, label])
     .filter((words) => typeof words === "string" && words !== "")
     .join("\n\n");
-  const copy = () => void navigator.clipboard.writeText(written).catch(toastError);
   const cause = byName(messageOf(error), intents);
-  toast(`Your edit was not saved. ${cause}`, written ? { label: "Copy my text", run: copy } : undefined);
+  toastFor(authorId, `Your edit was not saved. ${cause}`, { unsaved });
   // The likeliest cause is a change of role.
   void refresh("spaces");
 }

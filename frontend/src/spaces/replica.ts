@@ -3,6 +3,7 @@ import { api, data, hasStatus, isTransient } from "../api/client";
 import { refresh } from "../api/queries";
 import { serial } from "../api/serial";
 import type { Entity, SpaceContents } from "../api/types";
+import { isSignedInAs } from "../auth/account";
 import { announceClash } from "./clashes";
 import { foresee, rebase, withSketch, type Entities, type Intent } from "./edits";
 import { announceRefusal } from "./refusals";
@@ -20,6 +21,7 @@ interface State {
 export class Replica {
   readonly store;
   readonly #params;
+  readonly #authorId: string;
   #seq: number;
   #confirmed: Entities;
   #pending: Intent[][] = [];
@@ -27,7 +29,8 @@ export class Replica {
   #spaceVersion?: string;
   readonly #inTurn = serial();
 
-  constructor({ id, seq, entities }: SpaceContents) {
+  constructor({ id, seq, entities }: SpaceContents, authorId: string) {
+    this.#authorId = authorId;
     this.#params = { path: { id } };
     this.#seq = seq;
     this.#confirmed = new Map(Object.entries(entities as Record<string, Entity>));
@@ -63,7 +66,7 @@ export class Replica {
     this.#pending.push(intents);
     this.#publish();
     void this.#inTurn(async () => {
-      await this.#save(intents).catch((error: unknown) => announceRefusal(error, intents));
+      await this.#save(intents).catch((error: unknown) => announceRefusal(this.#authorId, error, intents));
       this.#pending.shift();
       this.#publish();
     });
@@ -94,13 +97,15 @@ export class Replica {
     for (let retry = false; ; retry = true) {
       const seq = this.#seq;
       try {
+        // An edit can wait for the server past a sign-out, and must not be saved in the next person's name.
+        if (!(await isSignedInAs(this.#authorId))) throw new Error("You were signed out.");
         if (retry) await this.#catchUp();
         const { ops, clashes } = rebase(this.#confirmed, intents);
         if (ops.length > 0) {
           const request = { params: this.#params, body: { ops }, signal: AbortSignal.timeout(TIMEOUT_MS) };
           this.#confirm((await data(api.POST("/api/spaces/{id}/edits", request))).entities);
         }
-        for (const clash of clashes) announceClash(clash, (again) => this.edit(again));
+        for (const clash of clashes) announceClash(this.#authorId, clash, (again) => this.edit(again));
         return;
       } catch (error) {
         // A stale version or a missing entity is worth another try only if the space has moved on.

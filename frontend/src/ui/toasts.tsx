@@ -3,54 +3,93 @@ import { create } from "zustand";
 import { IconButton } from "./IconButton";
 import { messageOf } from "./words";
 
-export interface ToastAction {
+const KEY = "coldframe.unsaved";
+
+interface Action {
   label: string;
   run: () => void;
 }
 
-interface Toast {
-  text: string;
-  action?: ToastAction;
+/** A toast that offers something stays until it is answered, since it may hold the only copy of an edit. */
+interface Offer {
+  action?: Action;
+  /** Words to copy. They are stored, since signing in again at an issuer leaves the page. */
+  unsaved?: string;
 }
 
-const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+interface Toast extends Offer {
+  text: string;
+  /** The only person who is shown it. */
+  ownerId?: string;
+}
+
+const useToasts = create(() => ({ toasts: JSON.parse(sessionStorage.getItem(KEY) ?? "[]") as Toast[] }));
+
+function storeUnsaved() {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify(useToasts.getState().toasts.filter((each) => each.unsaved)));
+  } catch {
+    // Words that are too long to store are still offered for as long as the page is open.
+  }
+}
+
+function actionOf({ action, unsaved }: Offer): Action | undefined {
+  if (!unsaved) return action;
+  return { label: "Copy my text", run: () => void navigator.clipboard.writeText(unsaved).catch(toastError) };
+}
+
+function show(added: Toast) {
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter(actionOf), added] }));
+  if (added.unsaved) storeUnsaved();
+  if (!actionOf(added)) setTimeout(() => dismiss(added), 3000 + added.text.length * 50);
+}
 
 function dismiss(gone: Toast) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((each) => each !== gone) }));
+  if (gone.unsaved) storeUnsaved();
 }
 
-/** A toast with an action stays until it is answered, since it may hold the only copy of an edit. */
-export function toast(text: string, action?: ToastAction) {
-  const added = { text, action };
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((each) => each.action), added] }));
-  if (!action) setTimeout(() => dismiss(added), 3000 + text.length * 50);
+export function toast(text: string) {
+  show({ text });
+}
+
+/** For one person's eyes. If they have been signed out, it waits until they are back. */
+export function toastFor(ownerId: string, text: string, offer: Offer) {
+  show({ ownerId, text, ...offer });
 }
 
 export function toastError(error: unknown) {
   toast(messageOf(error));
 }
 
-export function Toasts() {
-  const toasts = useToasts((state) => state.toasts);
+export function dropUnownedToasts() {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((each) => each.ownerId) }));
+}
+
+export function Toasts({ viewerId }: { viewerId?: string }) {
+  const shown = useToasts().toasts.filter(({ ownerId }) => !ownerId || ownerId === viewerId);
   return (
     <div className="toasts" aria-live="polite">
-      {toasts.map((each, index) => (
-        <div className="toast" key={index}>
-          <span className="grow">{each.text}</span>
-          {each.action && (
-            <button
-              className="button small"
-              onClick={() => {
-                dismiss(each);
-                each.action?.run();
-              }}
-            >
-              {each.action.label}
-            </button>
-          )}
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(each)} />
-        </div>
-      ))}
+      {shown.map((each, index) => {
+        const action = actionOf(each);
+        return (
+          <div className="toast" key={index}>
+            <span className="grow">{each.text}</span>
+            {action && (
+              <button
+                className="button small"
+                onClick={() => {
+                  dismiss(each);
+                  action.run();
+                }}
+              >
+                {action.label}
+              </button>
+            )}
+            <IconButton icon={X} label="Dismiss" onClick={() => dismiss(each)} />
+          </div>
+        );
+      })}
     </div>
   );
 }
