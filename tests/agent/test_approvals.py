@@ -7,7 +7,7 @@ import pytest
 from coldframe import Toolbox
 from coldframe.testing import Call, Step
 from tests.support.faults import BY_HAND, Crash, Errands, Pair, take_over
-from tests.support.jobs import cast, jobs_of, settled
+from tests.support.jobs import cast, jobs_of, news, settled
 from tests.support.media import FakeProviders
 from tests.support.people import Session, eventually, note, ok, refusal
 
@@ -64,6 +64,11 @@ def test_each_call_of_a_step_is_answered_apart_and_runs_at_most_once(model, erra
     last = chat.follow(middle.ids[-1])
     assert (last.text, errands.posted) == ("Done.", ["Al", "Cy"])
     assert "did not approve" in last.tool_results[0]["error"]
+    assert [result["metadata"] for result in last.of("TOOL_CALL_RESULT")] == [
+        {"ok": False, "denied": True},
+        {"ok": True, "denied": False},
+    ]
+    assert [result["denied"] for result in chat.messages("tool")] == [False, False, True, False]
     assert "Not Bo." in model.requests[-1]["messages"][-2]["content"]
     assert last.result["changeSetId"] == turn.result["changeSetId"]
     refusal(decide(chat, "nothing"), 404)
@@ -106,6 +111,8 @@ def test_a_wait_ends_without_the_call(serve, model, errands, way):
     eventually(lambda: state(chat)["result"])
     cause = {"write": "another message", "expire": "in time"}.get(way, "cancelled")
     assert cause in chat.messages("tool")[-1]["content"]
+    denied = {"write": [False, True, True], "expire": [False, True]}.get(way, [False, False])
+    assert [result["denied"] for result in chat.messages("tool")] == denied
     assert errands.posted == []
 
 
@@ -138,8 +145,18 @@ def test_a_sub_agent_asks_in_its_channel(model, errands, chat):
     spawn = Call("spawn_sub_agent", type="generic", prompt="Write")
     cast(model, {"Go": [spawn, "Ok."], "Write": [letter("Al"), "Posted."]})
     chat.ask("Go")
-    eventually(lambda: jobs_of(chat)[0]["progress"] == "Waiting for your approval")
+    eventually(lambda: jobs_of(chat)[0]["needsApproval"])
     channel = Session(chat.person, jobs_of(chat)[0]["transcriptId"])
     assert errands.posted == []
     ok(decide(channel, state(channel)["approvals"][0]["id"]))
     assert (settled(chat)[0]["result"], errands.posted) == ("Posted.", ["Al"])
+    progress = [event["value"]["needsApproval"] for event in news(chat) if event["name"] == "job-progress"]
+    assert (progress[:2], jobs_of(chat)[0]["needsApproval"]) == ([True, False], False)
+
+
+def test_a_job_that_is_cancelled_while_it_waits_needs_no_approval(model, ann, chat):
+    cast(model, {"Go": [Call("spawn_sub_agent", type="generic", prompt="Write"), "Ok."], "Write": [letter("Al")]})
+    job = f"/api/jobs/{chat.ask('Go').tool_results[0]['jobId']}"
+    eventually(lambda: ok(ann.get(job))["needsApproval"])
+    ok(ann.post(f"{job}/cancel"))
+    assert not ok(ann.get(job))["needsApproval"]

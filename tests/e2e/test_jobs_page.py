@@ -83,3 +83,5 @@ def test_a_job_fails_or_is_cancelled_in_its_channel_or_by_undoing_its_turn(ann, 
     expect(screen.page.get_by_role("tooltip")).to_have_text("Undo wouldCancel the job “Wait for sun”")
     screen.button("Undo").click()
     expect(screen.jobs).to_contain_text(["Cancelled", "Cancelled", "Failed"])
+    expect(screen.jobs.nth(1)).to_contain_text("The turn that started it was undone.")
+    expect(screen.jobs.first).not_to_contain_text("It was cancelled.")

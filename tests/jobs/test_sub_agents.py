@@ -96,7 +96,13 @@ def test_a_chain_is_cancelled_by_its_first_id_even_once_that_job_is_done(model, 
     first = chat.ask("Go").tool_results[0]["jobId"]
     gate.wait_reached()
     assert ok(ann.post(f"/api/jobs/{first}/cancel")) == {"cancelled": True}
-    assert [job["status"] for job in settled(chat)] == ["done", "cancelled"]
+    assert [(job["status"], job["cancelledDirectly"]) for job in settled(chat)] == [
+        ("done", False),
+        ("cancelled", True),
+    ]
+    assert eventually(
+        lambda: [event["value"]["cancelledDirectly"] for event in news(chat) if event["name"] == "job-error"]
+    ) == [True]
     assert chat.follow().events[-1]["type"] == "RUN_FINISHED"
 
 

@@ -34,7 +34,7 @@ def test_undoing_the_turn_cancels_its_jobs_and_reverts_them_at_any_depth(model, 
 
     undo = ann.undo(change_set)
     assert gate.wait_hung_up()
-    assert [job["status"] for job in settled(chat)] == ["cancelled", "cancelled"]
+    assert [(job["status"], job["cancelledDirectly"]) for job in settled(chat)] == [("cancelled", False)] * 2
     assert (board.texts(), undo["conflicts"]) == (["by hand"], [])
     assert ann.get("/api/memory/files/me.md").status_code == 404
     assert [found["undone"] for found in board.change_sets() if found["source"] in ("job", "turn")] == [True] * 3

@@ -2543,10 +2543,14 @@ export interface components {
             changeSetId: string;
             /** Progress */
             progress: string | null;
+            /** Needsapproval */
+            needsApproval: boolean;
             /** Result */
             result: string | null;
             /** Error */
             error: string | null;
+            /** Cancelleddirectly */
+            cancelledDirectly: boolean;
             /** Data */
             data: {
                 [key: string]: unknown;
@@ -2840,6 +2844,11 @@ export interface components {
             toolCallId?: string | null;
             /** Ok */
             ok?: boolean | null;
+            /**
+             * Denied
+             * @default false
+             */
+            denied?: boolean;
         };
         /** MirroredPullRequest */
         MirroredPullRequest: {

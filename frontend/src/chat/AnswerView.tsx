@@ -2,7 +2,7 @@ import { Ban, Brain, Check, CircleAlert, Clock, LoaderCircle } from "lucide-reac
 import { memo } from "react";
 import type { Approval } from "../api/types";
 import { Markdown } from "../markdown/Markdown";
-import { describeCall, describeIntent, errorOf, indented, wasDenied } from "./calls";
+import { describeCall, describeIntent, errorOf, indented } from "./calls";
 import { Fold } from "./Fold";
 import type { Answer, ToolCall } from "./turns";
 
@@ -41,7 +41,7 @@ function CallView({ call, active, held }: { call: ToolCall; active: boolean; hel
     <Check />
   ) : held ? (
     <Clock />
-  ) : wasDenied(call) ? (
+  ) : result?.denied ? (
     <Ban />
   ) : !result && active ? (
     <LoaderCircle className="spin" />

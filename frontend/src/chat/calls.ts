@@ -132,14 +132,10 @@ export function describeIntent(name: string, args: string): string {
   return `${base} ${object(parse(args))}`;
 }
 
-export function wasDenied(call: ToolCall): boolean {
-  return !!errorOf(call)?.startsWith("Not run: the person did not approve it");
-}
-
 /** A tool call in plain words, in the tense that fits how it went. */
 export function describeCall(call: ToolCall): string {
   const { name, arguments: args, result } = call;
-  if (wasDenied(call)) return `Not approved: ${describeIntent(name, args)}`;
+  if (result?.denied) return `Not approved: ${describeIntent(name, args)}`;
   const [base, running, done, object] = wordsFor(name);
   const ended = result && parse(result.content).status === "still running" ? `Began to ${base}` : done;
   return `${!result ? running : result.ok ? ended : `Could not ${base}`} ${object(parse(args))}`;

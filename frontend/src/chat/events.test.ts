@@ -18,9 +18,11 @@ test("reasoning, text and calls gather under their message", () => {
     say("m", "note."),
     { type: "TOOL_CALL_START", toolCallId: "c", toolCallName: "create_shapes", parentMessageId: "m" },
     { type: "TOOL_CALL_ARGS", toolCallId: "c", delta: "{}" },
-    { type: "TOOL_CALL_RESULT", toolCallId: "c", content: "no", metadata: { ok: false } },
+    { type: "TOOL_CALL_RESULT", toolCallId: "c", content: "no", metadata: { ok: false, denied: true } },
   );
-  const calls = [{ id: "c", name: "create_shapes", arguments: "{}", result: { content: "no", ok: false } }];
+  const calls = [
+    { id: "c", name: "create_shapes", arguments: "{}", result: { content: "no", ok: false, denied: true } },
+  ];
   expect(reply?.answers).toEqual([{ id: "m", reasoning: "Hmm", text: "One note.", calls }]);
 });
 

@@ -7,7 +7,12 @@ export type TurnEvent =
   | { type: "TEXT_MESSAGE_CONTENT" | "REASONING_MESSAGE_CONTENT"; messageId: string; delta: string }
   | { type: "TOOL_CALL_START"; toolCallId: string; toolCallName: string; parentMessageId: string }
   | { type: "TOOL_CALL_ARGS"; toolCallId: string; delta: string }
-  | { type: "TOOL_CALL_RESULT"; toolCallId: string; content: string; metadata?: { ok: boolean } }
+  | {
+      type: "TOOL_CALL_RESULT";
+      toolCallId: string;
+      content: string;
+      metadata: { ok: boolean; denied: boolean };
+    }
   | { type: "RUN_FINISHED"; runId: string; result: TurnResult; outcome?: { type: string } }
   | { type: "RUN_ERROR"; message: string; metadata?: { runId?: string; result?: TurnResult } }
   | { type: "CUSTOM"; name: "space-changed"; value: { changeSetId: string } }
@@ -60,7 +65,7 @@ function reduceReply(reply: Reply, event: TurnEvent): Reply {
       return withCall(reply, event.toolCallId, (call) => ({ arguments: call.arguments + event.delta }));
     case "TOOL_CALL_RESULT":
       return withCall(reply, event.toolCallId, () => ({
-        result: { content: event.content, ok: event.metadata?.ok !== false },
+        result: { content: event.content, ...event.metadata },
       }));
     case "RUN_FINISHED":
       if (event.outcome?.type === "interrupt") return { ...reply, status: "waiting" };

@@ -1,7 +1,7 @@
 import type { Approval, Attachment, CallShown, Message, TurnState, Usage } from "../api/types";
 
 export interface ToolCall extends CallShown {
-  result?: { content: string; ok: boolean };
+  result?: { content: string; ok: boolean; denied: boolean };
 }
 
 /** What the assistant thought, said and called in one step. */
@@ -50,7 +50,7 @@ export function turnsOf(messages: Message[]): Turn[] {
       answers.push({ id, text: content, reasoning: message.reasoning ?? "", calls });
     } else if (role === "tool") {
       const call = answers.at(-1)?.calls.find((each) => each.id === message.toolCallId);
-      if (call) call.result = { content, ok: message.ok !== false };
+      if (call) call.result = { content, ok: message.ok !== false, denied: !!message.denied };
     }
   }
   return turns;

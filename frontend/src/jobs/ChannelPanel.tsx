@@ -13,7 +13,7 @@ import { Empty, Loading } from "../ui/Empty";
 import { channelName, currentJob, kindOf, newsOf } from "./channels";
 import "./jobs.css";
 import { PullLink } from "./PullLink";
-import { cancelJob, isUnderWay, jobsQuery, needsApproval, NO_JOBS, type Job } from "./queries";
+import { cancelJob, isUnderWay, jobsQuery, NO_JOBS, type Job } from "./queries";
 import { Status } from "./Status";
 
 // Research changes nothing. An image or a video goes when its turn is undone, since that added its place.
@@ -51,12 +51,12 @@ function Channel({ job, jobs, chatPath }: { job: Job; jobs: Job[]; chatPath: str
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
 
-  // The job's progress lags a step behind the answer, which the transcript has at once.
+  // The job lags a step behind the answer, which the transcript has at once.
   const answered = loaded && !turns.some(({ status }) => status === "waiting");
-  const shown = needsApproval(job) && answered ? { ...job, progress: null } : job;
+  const shown = answered ? { ...job, needsApproval: false } : job;
   // A failure or a wait is in the transcript already, and a result's changes are shown below.
   const news =
-    job.status === "done" || needsApproval(job) || (job.status === "failed" && turns.length > 0)
+    job.status === "done" || job.needsApproval || (job.status === "failed" && turns.length > 0)
       ? undefined
       : newsOf(job);
   return (

@@ -1,5 +1,5 @@
 import { Ban, Check, CircleAlert, Clock, Hand, LoaderCircle } from "lucide-react";
-import { needsApproval, type Job } from "./queries";
+import type { Job } from "./queries";
 
 const STATUSES = {
   queued: { icon: Clock, word: "Queued", tone: undefined },
@@ -11,7 +11,7 @@ const STATUSES = {
 };
 
 export function Status({ job, iconOnly }: { job: Job; iconOnly?: boolean }) {
-  const status = needsApproval(job) ? "waiting" : job.status;
+  const status = job.needsApproval ? "waiting" : job.status;
   const { icon: Icon, word, tone } = STATUSES[status];
   return (
     <span className={iconOnly ? "status-icon" : "badge"} data-tone={tone} title={iconOnly ? word : undefined}>

@@ -46,6 +46,6 @@ export function newsOf(job: Job): string | undefined {
   if (job.status === "queued") return job.afterJobId ? "Waits for the one before it" : undefined;
   if (job.status === "running")
     return job.progress?.replace(/^Step \d+: .*/, (step) => step.replaceAll("_", " "));
-  if (job.error === "It was cancelled.") return undefined;
+  if (job.cancelledDirectly) return undefined;
   return job.error ?? (typeof job.data.changed === "string" ? job.data.changed : undefined);
 }

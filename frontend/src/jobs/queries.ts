@@ -15,11 +15,6 @@ export function isUnderWay({ status }: Pick<Job, "status">): boolean {
   return status === "queued" || status === "running";
 }
 
-/** A job's status stays "running" meanwhile, so only its progress tells. */
-export function needsApproval({ status, progress }: Job): boolean {
-  return status === "running" && progress === "Waiting for your approval";
-}
-
 async function readJobs(spaceId: string, sessionId: string): Promise<Job[]> {
   const jobs: JobShown[] = [];
   let cursor: string | null | undefined;

@@ -24,6 +24,14 @@ class Waiting(Exception):
     """The next call needs an answer that the person has not given."""
 
 
+class Denied(Exception):
+    """The call was not approved. Its words are for the model."""
+
+    def __init__(self, reason: str | None) -> None:
+        words = "Not run: the person did not approve it, so do not try it again unless they ask."
+        super().__init__(f"{words} {reason}".rstrip() if reason else words)
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     call_id: str
@@ -67,7 +75,3 @@ def denials(turn: Turn, why: str) -> list[Decided]:
 def was_overruled(turn: Turn) -> bool:
     """Then it may not ask again, or the message behind it would be held up after all."""
     return any(decided.reason == WROTE_INSTEAD for step in turn.steps for decided in step.decisions.values())
-
-
-def refusal(reason: str | None) -> str:
-    return f"Not run: the person did not approve it, so do not try it again unless they ask. {reason or ''}".rstrip()

@@ -80,8 +80,12 @@ class Calls:
         if key in step.began or ledger.find(opened.state, call):
             result = _failed(turn, step, key, _INTERRUPTED)
         else:
-            ok, content = self._try(opened, step, key)
-            result = Returned(turn=turn.id, key=key, ok=bool(ok), content=self._bounded(content))
+            denied = False
+            try:
+                ok, content = self._try(opened, step, key)
+            except approvals.Denied as denial:
+                denied, content = True, error_result(str(denial))
+            result = Returned(turn=turn.id, key=key, ok=bool(ok), content=self._bounded(content), denied=denied)
             # If the key is taken and yet there is no receipt, it was voided, and the tool's changes were refused.
             if ok and ledger.find(ledger.state, call):
                 result = _failed(turn, step, key, _INTERRUPTED)
@@ -115,10 +119,10 @@ class Calls:
             return False, error_result(str(error))
         if decided := step.decisions.get(key):
             if not decided.approved:
-                return False, error_result(approvals.refusal(decided.reason))
+                raise approvals.Denied(decided.reason)
         elif approvals.reason_to_ask(tool, context, arguments, self._services.limits):
             if approvals.was_overruled(self._turn):
-                return False, error_result(approvals.refusal(approvals.WROTE_INSTEAD))
+                raise approvals.Denied(approvals.WROTE_INSTEAD)
             raise approvals.Waiting
         if tool.outside_effect:
             # Under a key of its own, since the call's is for its changes.

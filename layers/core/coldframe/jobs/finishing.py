@@ -3,7 +3,7 @@
 import logging
 
 from coldframe import logs, text
-from coldframe.data import now
+from coldframe.data import Json, now
 from coldframe.errors import ColdframeError, Unavailable
 from coldframe.jobs.job import Job, Outcome
 from coldframe.jobs.jobs import Jobs
@@ -62,7 +62,8 @@ def _stop(jobs: Jobs, run: Run) -> None:
 def _announce(jobs: Jobs, job: Job, outcome: Outcome, *, with_note: bool) -> None:
     done = outcome.status == "done"
     words = text.clip(outcome.text, DISPLAY_LENGTH)
-    value = {"status": outcome.status, "result" if done else "error": words, "data": outcome.data}
+    ending: Json = {"result": words} if done else {"error": words, "cancelledDirectly": outcome.cancelled_directly}
+    value = {"status": outcome.status, **ending, "data": outcome.data}
     gist = text.to_json({"text": text.label(outcome.text, _NOTE_LENGTH), **outcome.data})
     note = f"{_subject(job)} {_ENDINGS[outcome.status]}: {gist}" if with_note else None
     if not job.started_at:

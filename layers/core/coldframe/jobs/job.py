@@ -24,6 +24,8 @@ class Outcome(Data):
     text: str = ""
     """The result, or why there is none."""
     data: Json = Field(default_factory=dict)
+    cancelled_directly: bool = False
+    """Its owner asked for just that, so `text` has no cause to tell."""
 
 
 class Job(Data):
@@ -70,6 +72,8 @@ class Job(Data):
     state: Json = Field(default_factory=dict)
     """What its stages tell each other."""
     progress: str | None = None
+    needs_approval: bool = False
+    """As of its latest progress."""
     usage: Usage = Field(default_factory=Usage)
     outcome: Outcome | None = None
     """Written once: the first of a result, a failure and a cancel stands."""

@@ -114,15 +114,18 @@ class Jobs:
         """Settle how a job ends, unless that is settled already."""
         return self.directory.change(job_id, lambda job: setattr(job, "outcome", job.outcome or outcome))
 
-    def cancel(self, job_id: str, why: str = _CANCELLED) -> bool:
-        """Say whether there was anything left to cancel. The job's last stage passes it on to those it started."""
+    def cancel(self, job_id: str, why: str | None = None) -> bool:
+        """Say whether there was anything left to cancel. The job's last stage passes it on to those it started.
+
+        Give `why` unless the job's owner asked for this.
+        """
         job = self.find(job_id)
         if not job or job.outcome:
             return False
         if not job.deadline:
             # It waits in a chain, and has no runner yet that would clear up if we died now.
             self.services.clock.hold(self.DUE, job.id)
-        job = self.decide(job_id, Outcome(status="cancelled", text=why))
+        job = self.decide(job_id, Outcome(status="cancelled", text=why or _CANCELLED, cancelled_directly=not why))
         if job.status != "cancelled":
             return False
         self.channels.interrupt(job)
@@ -139,7 +142,7 @@ class Jobs:
 
     def cancel_in(self, session: Session) -> bool:
         """All that began in a person's session, or all that a channel is running."""
-        return self._cancel_all(session.user_id, lambda job: session.id in (job.root_id, job.transcript_id), _CANCELLED)
+        return self._cancel_all(session.user_id, lambda job: session.id in (job.root_id, job.transcript_id))
 
     def nudge_in(self, channel: Session) -> None:
         for job in self.directory.under_way(channel.user_id):
@@ -162,7 +165,7 @@ class Jobs:
             if job.status not in ("queued", "running") or left <= 0 or abort.wait(min(left, _POLL_SECONDS)):
                 return job
 
-    def _cancel_all(self, user_id: str, wanted: Callable[[Job], bool], why: str) -> bool:
+    def _cancel_all(self, user_id: str, wanted: Callable[[Job], bool], why: str | None = None) -> bool:
         # Newest first, so that no job sees a child or a link of its chain outlive it.
         cancelled = [self.cancel(job.id, why) for job in reversed(self.directory.under_way(user_id)) if wanted(job)]
         return any(cancelled)

@@ -54,11 +54,16 @@ class Run:
         self._change(lambda job: job.state.setdefault(name, ours))
         return bool(self.job.state[name] == ours)
 
-    def progress(self, words: str) -> None:
+    def progress(self, words: str, *, needs_approval: bool = False) -> None:
         words = text.label(words, _PROGRESS_LENGTH)
-        if words != self.job.progress:
-            self._change(lambda job: setattr(job, "progress", words))
-            self._jobs.channels.announce(self.job, "job-progress", {"progress": words}, once=False)
+
+        def note(job: Job) -> None:
+            job.progress, job.needs_approval = words, needs_approval
+
+        if (words, needs_approval) != (self.job.progress, self.job.needs_approval):
+            self._change(note)
+            value = {"progress": words, "needsApproval": needs_approval}
+            self._jobs.channels.announce(self.job, "job-progress", value, once=False)
 
     def say(self, position: int, words: str) -> None:
         """Add a message to the channel's transcript, unless it has one at that position already."""

@@ -18,8 +18,6 @@ from coldframe.spaces import Tally
 
 _STEP = "step"
 _WAIT = 5
-_NEEDS_APPROVAL = "Waiting for your approval"
-"""The page knows a job that needs its person by these words."""
 _SOURCES_SHOWN = 10
 _NO_SOURCES = "No web page was read for this. It rests only on this space, and on what the model already knew."
 
@@ -38,13 +36,13 @@ class SubAgents:
     def _step(self, run: Run) -> Next | Done:
         job, channels = run.job, self._jobs.channels
         if (channel := channels.find(job, job.transcript_id)) and (turn := _next_turn(channels.turns_of(job))):
-            if job.progress == _NEEDS_APPROVAL and not turn.is_waiting:
+            if job.needs_approval and not turn.is_waiting:
                 run.progress("Going on")
             self._dispatch.step(channel, turn)
             usage = sum((own.usage() for own in channels.turns_of(job)), Usage())
             self._jobs.directory.change(job.id, lambda found: setattr(found, "usage", usage))
             if turn.is_waiting:
-                run.progress(_NEEDS_APPROVAL)
+                run.progress("Waiting for your approval", needs_approval=True)
                 return Next(_STEP, _WAIT)
             if calls := [call.name.replace("_", " ") for step in turn.steps[-1:] for call in step.calls.values()]:
                 run.progress(f"Step {len(turn.steps)}: {text.listed(list(dict.fromkeys(calls)))}")

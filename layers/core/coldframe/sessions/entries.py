@@ -110,6 +110,8 @@ class Returned(Data):
     key: str
     ok: bool
     content: str
+    denied: bool = False
+    """It did not run, for want of the person's approval."""
     commit: int | None = None
     """Where in the space's log the call's changes are, if it made any."""
     change_set_id: str | None = None

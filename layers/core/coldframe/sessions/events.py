@@ -102,7 +102,7 @@ def _returned(entry: Returned) -> Iterator[Item]:
         "toolCallId": entry.key,
         "role": "tool",
         "content": text.clip_json(entry.content, DISPLAY_LENGTH),
-        "metadata": {"ok": entry.ok},
+        "metadata": {"ok": entry.ok, "denied": entry.denied},
     }
     if entry.commit:
         yield _custom("space-changed", changeSetId=entry.change_set_id, seq=entry.commit)

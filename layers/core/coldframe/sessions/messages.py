@@ -64,6 +64,8 @@ class Message(Data):
     """The turn was stopped, or failed, before this answer was whole."""
     tool_call_id: str | None = None
     ok: bool | None = None
+    denied: bool = False
+    """On a tool's result: the call did not run, for want of the person's approval."""
 
 
 def page(transcript: Transcript, before: int | None, limit: int, *, scripted: frozenset[str]) -> Page[Message]:
@@ -150,7 +152,7 @@ def _messages(turn: Turn, scripted: bool) -> Iterator[Message]:
             )
         for key, result in list(step.results.items()):
             content = text.clip_json(result.content, events.DISPLAY_LENGTH)
-            yield message(events.result_id(key), "tool", content, tool_call_id=key, ok=result.ok)
+            yield message(events.result_id(key), "tool", content, tool_call_id=key, ok=result.ok, denied=result.denied)
     if turn.finished and turn.finished.closing:
         yield message(entries.closing_id(turn.id), "assistant", turn.finished.closing)
 

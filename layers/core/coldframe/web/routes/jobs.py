@@ -35,8 +35,12 @@ class JobShown(Data):
     change_set_id: str
     """Exists once the job has changed something."""
     progress: str | None
+    needs_approval: bool
+    """It is running, and a call in its channel waits for the person's answer."""
     result: str | None
     error: str | None
+    cancelled_directly: bool
+    """Its owner cancelled it, so `error` adds nothing. False if the cancel had a cause, such as an undo."""
     data: Json
     usage: Usage
     created_at: datetime
@@ -53,8 +57,10 @@ class JobShown(Data):
                 title=text.label(job.prompt),
                 after_job_id=job.after,
                 change_set_id=job.origin.id,
+                needs_approval=job.needs_approval and not job.outcome,
                 result=outcome.text if outcome and outcome.status == "done" else None,
                 error=outcome.text if outcome and outcome.status != "done" else None,
+                cancelled_directly=bool(outcome and outcome.cancelled_directly),
                 data=outcome.data if outcome else {},
             )
         )
