@@ -14,7 +14,7 @@ from tests.support.people import Stream, note, refusal
 
 
 def names_storage(cause):
-    return any(name in cause.lower() for name in ("storage ", "dynamodb ", "s3 "))
+    return any(name in cause.lower() for name in ("storage", "dynamodb", "s3 "))
 
 
 def respond(body):
