@@ -5,7 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.testing import Call, Gate, Step, Think
@@ -43,7 +43,7 @@ class Trial:
         """Hang up at once. A server that a fault has struck may give no answer, or an error."""
         body, key = {"message": self.board.id}, {"Idempotency-Key": "once"}
         url, token = f"{self.pair.first.url}{self.here.turns_path}", self.here.person.headers
-        with suppress(httpx.TransportError), httpx.stream("POST", url, json=body, headers={**token, **key}, **HTTP):
+        with suppress(httpx2.TransportError), httpx2.stream("POST", url, json=body, headers={**token, **key}, **HTTP):
             pass
 
     def finish(self):
@@ -174,8 +174,8 @@ def test_an_undo_survives_a_crash_before_and_after_each_of_its_writes(storage, s
         change_set = trial.finish().result["changeSetId"]
         sweep.pair.inject(trial.board, trial.fault)
         url = f"{sweep.pair.first.url}/api/change-sets/{change_set}/undo"
-        with suppress(httpx.TransportError):
-            httpx.post(url, headers=trial.here.person.headers, **HTTP)
+        with suppress(httpx2.TransportError):
+            httpx2.post(url, headers=trial.here.person.headers, **HTTP)
         assert trial.fault.struck.is_set() or not trial.fault.at
         take_over(sweep.pair.second, trial.board)
         eventually(lambda: not leases(storage, trial.board))

@@ -149,7 +149,7 @@ def test_settings_are_typed_and_come_from_variables(monkeypatch, serve, tmp_path
         ("def (", "SyntaxError"),
         (KITCHEN.read_text().replace("title: str,", "title: type(len),"), "add_recipe has a type with no"),
         (KITCHEN.read_text().replace("title: str\n", "title: type(len)\n"), "Recipe has a type with no"),
-        ('# /// script\n# dependencies = ["httpx", "pydantic<1"]\n# ///\nimport absent', "pip install 'pydantic<1'$"),
+        ('# /// script\n# dependencies = ["httpx2", "pydantic<1"]\n# ///\nimport absent', "pip install 'pydantic<1'$"),
         (KITCHEN.read_text().replace("add_recipe", "create_shapes"), "has a tool create_shapes, and so has another"),
         (KITCHEN.read_text().replace("Recipe", "Note"), "declare the entity kind 'note'"),
     ],

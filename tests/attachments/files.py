@@ -2,7 +2,7 @@
 
 import io
 
-import httpx
+import httpx2
 from PIL import Image
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
@@ -36,7 +36,7 @@ def picture(form="PNG", size=(40, 20), mode="RGB", colour="red", **options):
 
 def signed(chat, method, url, **options):
     """With no token, as a browser would."""
-    return httpx.request(method, chat.person.base_url.join(url), verify=False, timeout=60, **options)
+    return httpx2.request(method, chat.person.base_url.join(url), verify=False, timeout=60, **options)
 
 
 def upload(chat, name, data):

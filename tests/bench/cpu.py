@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-import httpx
+import httpx2
 
 from tests.bench import ours, w1
 from tests.bench.environments import PEERS
@@ -65,7 +65,7 @@ def cold(model):
 
     def of_peer(peer):
         with under_uvicorn(peer.python(), "tests.bench.peers.cold:server", peer.variables(model)) as (process, url):
-            assert httpx.post(f"{url}/turn", timeout=120).text.strip() == w1.ANSWER.strip()
+            assert httpx2.post(f"{url}/turn", timeout=120).text.strip() == w1.ANSWER.strip()
             return settled_cpu_seconds(process)
 
     with run_emulator() as emulator, ours.data_folder() as (folder, local):

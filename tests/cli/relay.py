@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 from coldframe.testing import Frames
 from coldframe.testing.server import LoopbackServer
@@ -16,7 +16,7 @@ def cutting_relay(url, cuts):
     def handle(request):
         passed = {name: value for name, value in request.headers.items() if name != "host"}
         method = "POST" if request.body else "GET"
-        answer = httpx.request(method, url + request.path, headers=passed, content=request.body, verify=False)
+        answer = httpx2.request(method, url + request.path, headers=passed, content=request.body, verify=False)
         headers = {name: answer.headers[name] for name in ("content-type", "x-run-id") if name in answer.headers}
         if request.path.startswith("/stream/"):
             streams.append(request)

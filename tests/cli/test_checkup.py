@@ -4,7 +4,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.app import App, Settings
@@ -29,7 +29,7 @@ class Proxy(FakeSite):
         if asked.path in self._answers:
             return super().answer(asked)
         url, headers = self.upstream + asked.path, dict(asked.headers)
-        real = httpx.request(
+        real = httpx2.request(
             asked.method, url, params=asked.query, headers=headers, content=asked.body, verify=False, timeout=60
         )
         return Answer(real.content, real.status_code, {k: v for k, v in real.headers.items() if k not in self._without})

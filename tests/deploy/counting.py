@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from types import SimpleNamespace
 
-import httpx
+import httpx2
 
 from coldframe.testing import Call, ScriptedModel, Step
 from infra import costs
@@ -60,7 +60,7 @@ class Meter(Loopback):
         self.clock = None
         self.wakes = []
         self._counts, self._lock = Counter(), threading.Lock()
-        self._moto = httpx.Client(base_url=endpoint, verify=False, timeout=60)
+        self._moto = httpx2.Client(base_url=endpoint, verify=False, timeout=60)
         self._pool = ThreadPoolExecutor()
 
     def add(self, **counts):
@@ -107,11 +107,11 @@ class Functions:
         event["requestContext"]["http"] |= {"method": request.method, "path": request.url.path}
         event |= {"rawPath": request.url.path, "rawQueryString": request.url.query.decode()}
         answer = self.api.handler(event | {"headers": dict(request.headers), "body": request.content.decode()}, CONTEXT)
-        return httpx.Response(answer["statusCode"], headers=answer["headers"], content=answer["body"])
+        return httpx2.Response(answer["statusCode"], headers=answer["headers"], content=answer["body"])
 
     async def _stream(self, request):
-        answer = await httpx.ASGITransport(self.stream.server).handle_async_request(request)
-        return httpx.Response(answer.status_code, headers=answer.headers, content=await answer.aread())
+        answer = await httpx2.ASGITransport(self.stream.server).handle_async_request(request)
+        return httpx2.Response(answer.status_code, headers=answer.headers, content=await answer.aread())
 
 
 def respond(request):
@@ -129,8 +129,8 @@ def respond(request):
 def count(meter, functions, machines):
     accounts = functions.clock.deployment.app().accounts
     headers = {"Authorization": f"Bearer {accounts.issue_token(accounts.ensure('ann'), 'Counting').token}"}
-    ann = httpx.Client(
-        base_url="https://site.example", headers=headers, transport=httpx.MockTransport(functions.answer)
+    ann = httpx2.Client(
+        base_url="https://site.example", headers=headers, transport=httpx2.MockTransport(functions.answer)
     )
     board = Space(ann, ok(ann.post("/api/spaces", json={"name": "Plans", "kind": "board"}))["id"])
     chat = board.new_session()

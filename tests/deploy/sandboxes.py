@@ -12,7 +12,7 @@ from secrets import token_hex
 from urllib.parse import unquote
 from uuid import uuid4
 
-import httpx
+import httpx2
 
 from coldframe.stacks.runner.child import free_port
 from tests.support.ministack import listening
@@ -73,7 +73,7 @@ class Sandboxes(ExitStack):
         }
 
 
-class _Function(httpx.BaseTransport):
+class _Function(httpx2.BaseTransport):
     def __init__(self, log):
         self.log = log
         self.latest = Invocation()
@@ -117,7 +117,7 @@ class Plain(_Function):
         )
         body = answer.get("body", "")
         content = base64.b64decode(body) if answer["isBase64Encoded"] else body.encode()
-        return httpx.Response(answer["statusCode"], headers=answer["headers"], content=content)
+        return httpx2.Response(answer["statusCode"], headers=answer["headers"], content=content)
 
 
 class Adapter(_Function):
@@ -127,7 +127,7 @@ class Adapter(_Function):
         super().__init__(log)
         self.seconds_left = 900
         self._port = port
-        self._http = httpx.HTTPTransport(verify=False)
+        self._http = httpx2.HTTPTransport(verify=False)
 
     def handle_request(self, request):
         self.latest = Invocation()
@@ -141,13 +141,13 @@ class Adapter(_Function):
         self._http.close()
 
 
-class EmulatedUrl(httpx.HTTPTransport):
+class EmulatedUrl(httpx2.HTTPTransport):
     """A function URL in ministack, which tells them apart by the Host header."""
 
     def __init__(self, deployed, function):
         super().__init__(verify=False)
-        self._host = httpx.URL(deployed.url(function)).host
-        self._port = httpx.URL(deployed.ministack.endpoint).port
+        self._host = httpx2.URL(deployed.url(function)).host
+        self._port = httpx2.URL(deployed.ministack.endpoint).port
 
     def handle_request(self, request):
         request.headers["host"] = self._host
@@ -163,6 +163,6 @@ class Visitor(Person):
             return (api if request.url.path.startswith("/api/") else stream).handle_request(request)
 
         headers = {"Authorization": f"Bearer {token}"}
-        httpx.Client.__init__(
-            self, base_url="http://127.0.0.1", headers=headers, timeout=60, transport=httpx.MockTransport(route)
+        httpx2.Client.__init__(
+            self, base_url="http://127.0.0.1", headers=headers, timeout=60, transport=httpx2.MockTransport(route)
         )

@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.accounts import Accounts
@@ -93,7 +93,7 @@ def test_the_python_of_these_tests_has_no_packages_of_its_own(python):
 
 
 def test_a_request_with_no_token_is_refused(api):
-    refusal(httpx.Client(transport=api).get("http://127.0.0.1/api/me"), 401)
+    refusal(httpx2.Client(transport=api).get("http://127.0.0.1/api/me"), 401)
 
 
 def test_a_binary_body_arrives_whole_at_a_path_with_a_percent_sign(ann):
@@ -119,7 +119,7 @@ def test_an_answer_too_large_for_lambda_comes_by_a_signed_link(board):
     answer = board.person.get(board.path)
 
     assert answer.status_code == 303
-    whole = httpx.get(answer.headers["location"])
+    whole = httpx2.get(answer.headers["location"])
     assert len(whole.content) > MAX_ANSWER_BYTES
     assert whole.headers["content-type"] == "application/json"
     assert len(whole.json()["entities"]) == 400

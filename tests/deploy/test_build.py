@@ -5,7 +5,7 @@ import subprocess
 from io import BytesIO
 from zipfile import ZipFile
 
-import httpx
+import httpx2
 import pytest
 
 from tests.support.sam import HOST_ARCHITECTURE, LAYERS, ROOT, build, sam
@@ -75,7 +75,7 @@ def test_a_build_for_one_architecture_gives_the_other_an_empty_layer_which_lambd
     def entries(architecture):
         [layer] = deploy(Architecture=architecture).function("ApiFunction")["Layers"]
         url = ministack.client("lambda").get_layer_version_by_arn(Arn=layer["Arn"])["Content"]["Location"]
-        return ZipFile(BytesIO(httpx.get(ministack.endpoint + httpx.URL(url).raw_path.decode()).content)).namelist()
+        return ZipFile(BytesIO(httpx2.get(ministack.endpoint + httpx2.URL(url).raw_path.decode()).content)).namelist()
 
     assert "python/coldframe/__init__.py" in entries(HOST_ARCHITECTURE)
     assert entries(OTHER_ARCHITECTURE) == []

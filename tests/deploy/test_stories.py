@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.ids import new_id
@@ -98,7 +98,7 @@ def a_video_is_made_with_a_key_from_secrets_manager(site):
     chat.follow(asking.ids[-1])
 
     link = site.ann.get(executed(site, chat, "MediaMachine")["data"]["url"]).headers["location"]
-    assert httpx.get(link).content == MP4
+    assert httpx2.get(link).content == MP4
 
 
 def executed(site, chat, machine):

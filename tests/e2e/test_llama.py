@@ -4,7 +4,7 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.stacks.runner.child import free_port
@@ -28,12 +28,12 @@ def llama_server(log_path, *options):
     with (
         log_path.open("w") as log,
         subprocess.Popen(command, stdout=log, stderr=log) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}") as llama,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}") as llama,
     ):
 
         def is_ready():
             assert process.poll() is None, log_path.read_text()
-            with suppress(httpx.TransportError):
+            with suppress(httpx2.TransportError):
                 return llama.get("/health").is_success
 
         try:

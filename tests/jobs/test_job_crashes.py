@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import httpx
+import httpx2
 
 from coldframe.accounts import Accounts
 from coldframe.ids import new_id
@@ -39,8 +39,8 @@ def test_a_sub_agent_runs_once_and_reports_once_whichever_write_a_crash_precedes
         pair.inject(board, fault)
         url, headers = f"{pair.first.url}{here.turns_path}", {**here.person.headers, "Idempotency-Key": "once"}
         with (
-            suppress(httpx.TransportError),
-            httpx.stream("POST", url, json={"message": "Go"}, headers=headers, verify=False),
+            suppress(httpx2.TransportError),
+            httpx2.stream("POST", url, json={"message": "Go"}, headers=headers, verify=False),
         ):
             pass
         eventually(lambda: fault.struck.is_set() or (len(there.messages("assistant")) == 3 and not there.running()))

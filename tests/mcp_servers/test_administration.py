@@ -1,6 +1,6 @@
 """An administrator adds, edits and removes MCP servers."""
 
-import httpx
+import httpx2
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from tests.support.mcp_server import HEADERS, KEY, PATH, McpServer
@@ -75,7 +75,7 @@ def test_a_secret_is_never_shown_and_stays_with_its_origin(server, ann, nursery)
 def test_only_an_administrator_reaches_the_routes(server, ann, nursery):
     added, bo = nursery.add_to(ann), server.person("bo")
     path, config = f"{PATH}/{added['id']}", {"name": "Mine", "url": nursery.url}
-    with httpx.Client(base_url=server.url, verify=False) as stranger:
+    with httpx2.Client(base_url=server.url, verify=False) as stranger:
         for method, route, body in [
             ("GET", PATH, None),
             ("POST", PATH, config),

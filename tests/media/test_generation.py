@@ -4,7 +4,7 @@ import base64
 import json
 from datetime import UTC, datetime
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.testing import Call, Step
@@ -54,7 +54,7 @@ def test_an_image_is_made_and_animated_in_one_turn_which_undoes_as_one(board, ch
     link = ok(ann.get(f"{video['url']}/link"))
     assert link["contentType"] == "video/mp4"
     assert datetime.fromisoformat(link["expiresAt"]) > datetime.now(UTC)
-    part = httpx.get(ann.base_url.join(link["url"]), headers={"Range": "bytes=100-199"}, verify=False)
+    part = httpx2.get(ann.base_url.join(link["url"]), headers={"Range": "bytes=100-199"}, verify=False)
     assert (part.status_code, part.content) == (206, MP4[100:200])
 
     undone = ann.undo(turn.result["changeSetId"])

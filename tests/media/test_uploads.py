@@ -1,4 +1,4 @@
-import httpx
+import httpx2
 import pytest
 
 from tests.repositories.parts import purge
@@ -11,7 +11,7 @@ def start(board, size):
 
 
 def send(board, upload, content):
-    return httpx.put(board.person.base_url.join(upload["url"]), content=content, verify=False)
+    return httpx2.put(board.person.base_url.join(upload["url"]), content=content, verify=False)
 
 
 def complete(board, upload):

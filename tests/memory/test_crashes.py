@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.testing import Call
@@ -39,8 +39,8 @@ class Trials:
         self._blobs.around = lambda name, call: fault.around(None if name in ("get", "list") else f"{name} blob", call)
         headers = {**board.person.headers, "Idempotency-Key": "once"}
         with (
-            suppress(httpx.TransportError),
-            httpx.stream("POST", self._first.url + path, headers=headers, timeout=60, verify=False, **request),
+            suppress(httpx2.TransportError),
+            httpx2.stream("POST", self._first.url + path, headers=headers, timeout=60, verify=False, **request),
         ):
             pass
         if fault.at:

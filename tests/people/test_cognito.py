@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-import httpx
+import httpx2
 import pytest
 
 from tests.people.parts import ANN, BO, attempt, do, invite, listed, me
@@ -126,5 +126,5 @@ def test_cognitos_two_names_and_its_own_way_of_signing_out(pool, issuer, ann):
 
     original = f"cognito-idp.us-east-1.amazonaws.com/{pool.id}"
     assert [status(f"https://{name}") for name in (original, f"issuer-{original}", f"{original}2")] == [200, 200, 401]
-    sign_out = httpx.URL(ok(ann.get("/api/sign-in"))["issuer"]["signOutUrl"])
+    sign_out = httpx2.URL(ok(ann.get("/api/sign-in"))["issuer"]["signOutUrl"])
     assert dict(sign_out.params) == {"client_id": "coldframe", "logout_uri": f"{pool.server.url}/"}

@@ -5,7 +5,7 @@ import sys
 import time
 from datetime import datetime, timedelta
 
-import httpx
+import httpx2
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
@@ -27,7 +27,7 @@ def ann(server, issuer):
 
 
 def way_in(server):
-    return httpx.get(f"{server.url}/api/sign-in", verify=False)
+    return httpx2.get(f"{server.url}/api/sign-in", verify=False)
 
 
 def as_bearer(person, token, path="/api/me"):

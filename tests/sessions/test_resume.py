@@ -3,7 +3,7 @@
 import socket
 from collections import defaultdict
 
-import httpx
+import httpx2
 import pytest
 from ag_ui.core import Event
 from pydantic import TypeAdapter
@@ -136,10 +136,10 @@ def test_a_client_that_never_reads_holds_up_nobody_and_misses_nothing(model, ser
     # 6 MB, which is more than the sockets' buffers hold.
     words = ["🌱" * 50_000] * 30
     model.script(Step(*words))
-    transport = httpx.HTTPTransport(verify=False, socket_options=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 65_536)])
+    transport = httpx2.HTTPTransport(verify=False, socket_options=[(socket.SOL_SOCKET, socket.SO_RCVBUF, 65_536)])
 
     with (
-        httpx.Client(base_url=server.url, headers=ann.headers, transport=transport, timeout=60) as deaf,
+        httpx2.Client(base_url=server.url, headers=ann.headers, transport=transport, timeout=60) as deaf,
         Session(deaf, chat.id).asking() as unread,
     ):
         assert chat.follow().text == "".join(words)

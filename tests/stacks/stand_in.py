@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from coldframe.stacks import protocol
@@ -41,7 +41,7 @@ class Runner(Person):
 
     def upload(self, data):
         upload = ok(self.post(protocol.UPLOADS, json={"size": len(data)}))
-        httpx.put(self.base_url.join(upload["url"]), content=data, verify=False).raise_for_status()
+        httpx2.put(self.base_url.join(upload["url"]), content=data, verify=False).raise_for_status()
         return upload["id"]
 
     def save(self, data):
@@ -49,7 +49,7 @@ class Runner(Person):
 
     def saved(self):
         url = ok(self.post(protocol.HELLO))["stateUrl"]
-        return url and httpx.get(self.base_url.join(url), verify=False).content
+        return url and httpx2.get(self.base_url.join(url), verify=False).content
 
     def obey_stop(self, state=b"state"):
         eventually(lambda: self.poll()["stop"])

@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.ids import new_id
@@ -28,7 +28,7 @@ class Ecs:
         client.register_task_definition(family="stack", containerDefinitions=[container])
         # By default, moto moves a task towards its end each time that it is described.
         steady = {"model_name": "ecs::task", "transition": {"progression": "manual", "times": 10**6}}
-        httpx.post(f"{self._endpoint}/moto-api/state-manager/set-transition", json=steady, verify=False)
+        httpx2.post(f"{self._endpoint}/moto-api/state-manager/set-transition", json=steady, verify=False)
 
     def running(self):
         return self.client.list_tasks(cluster=self.cluster, desiredStatus="RUNNING")["taskArns"]
@@ -42,7 +42,7 @@ class Ecs:
 
     def handle(self, received):
         def forward():
-            answer = httpx.post(self._endpoint, content=received.body, headers=received.headers, verify=False)
+            answer = httpx2.post(self._endpoint, content=received.body, headers=received.headers, verify=False)
             return answer.status_code, answer.json()
 
         is_run = received.headers["x-amz-target"].endswith(".RunTask")

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -76,8 +76,8 @@ class Story:
     def program(self, name, method, path, **options):
         """A request to Gitea or OpenCode, with the person's login."""
         link = self.stack("ready")["links"][name]
-        url = httpx.URL(link["url"]).join(path)
-        return httpx.request(method, url, auth=(link["username"], link["password"]), verify=False, **options)
+        url = httpx2.URL(link["url"]).join(path)
+        return httpx2.request(method, url, auth=(link["username"], link["password"]), verify=False, **options)
 
     def in_gitea(self, path):
         response = self.program("gitea", "GET", f"{IN_GITEA}{path}")
@@ -178,7 +178,7 @@ def test_a_chat_turn_ends_as_a_pull_request_that_outlives_its_stack(confined, se
     ready = next(event["value"] for event in news(story.chat) if event["name"] == "stack-ready")
     assert ready.items() >= {name: link["url"] for name, link in story.stack("ready")["links"].items()}.items()
     assert ok(story.program("opencode", "GET", "/global/health"))["healthy"]
-    assert httpx.get(ready["opencode"], verify=False).status_code == 401
+    assert httpx2.get(ready["opencode"], verify=False).status_code == 401
     assert all(words in story.heard[0]["messages"][0]["content"] for words in ("greets with Howdy", "Quote doubly"))
 
     # Its shell was confined.
@@ -216,7 +216,7 @@ def test_a_chat_turn_ends_as_a_pull_request_that_outlives_its_stack(confined, se
     ok(story.program("gitea", "POST", f"{IN_GITEA}/issues/1/comments", json={"body": "Looks right."}))
     assert story.program("gitea", "POST", f"{IN_GITEA}/pulls/1/merge", json={"Do": "merge"}).status_code == 405
     link = story.stack("ready")["links"]["gitea"]
-    mirror = httpx.URL(f"{link['url']}/shed.git").copy_with(username=link["username"], password=link["password"])
+    mirror = httpx2.URL(f"{link['url']}/shed.git").copy_with(username=link["username"], password=link["password"])
     git.commit({"mine.txt": "Meanwhile\n"})
     assert "This is a mirror" in git.refusal("push", mirror, "main")
 

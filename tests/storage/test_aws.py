@@ -10,7 +10,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 import boto3
-import httpx
+import httpx2
 import pytest
 
 from coldframe.errors import Conflict, Unavailable
@@ -265,7 +265,7 @@ def test_a_signed_url_serves_the_blob_as_the_given_type(aws):
     aws.storage.blobs.put("media/a b🌱", b"picture")
 
     url = aws.storage.blobs.signed_url("media/a b🌱", content_type="image/png", seconds=60)
-    answer = httpx.get(url)
+    answer = httpx2.get(url)
 
     assert "X-Amz-Algorithm=AWS4-HMAC-SHA256" in url
     assert "X-Amz-Expires=60" in url

@@ -4,7 +4,7 @@ import random
 from threading import Event
 from urllib.parse import parse_qsl, urlsplit
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.errors import Conflict, Invalid
@@ -131,7 +131,7 @@ def test_s3_is_told_an_uploads_size_and_asked_for_no_checksum(aws):
     assert query["X-Amz-SignedHeaders"] == "content-length;host"
     assert query["X-Amz-Expires"] == "60"
     assert "checksum" not in url.lower()
-    assert httpx.put(url, content=b"hello", verify=False).status_code == 200
+    assert httpx2.put(url, content=b"hello", verify=False).status_code == 200
     assert aws.storage.blobs.get("in/a b🌱").data == b"hello"
 
 

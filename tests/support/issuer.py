@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from html import escape
 from urllib.parse import parse_qsl, urlencode
 
-import httpx
+import httpx2
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
@@ -63,13 +63,13 @@ class FakeIssuer(FakeSite):
     def authorize(self, server, email):
         """Do as the page and the person do, and return what the page would post."""
         verifier, nonce = secrets.token_urlsafe(32), secrets.token_hex(8)
-        url = httpx.URL(ok(httpx.get(f"{server.url}/api/sign-in", verify=False))["issuer"]["authorizeUrl"])
+        url = httpx2.URL(ok(httpx2.get(f"{server.url}/api/sign-in", verify=False))["issuer"]["authorizeUrl"])
         more = {"state": "s", "nonce": nonce, "code_challenge": challenge_of(verifier), "code_challenge_method": "S256"}
-        back = httpx.get(url.copy_merge_params(more | {"email": email}), verify=False).headers["Location"]
-        return {"code": httpx.URL(back).params["code"], "verifier": verifier, "nonce": nonce}
+        back = httpx2.get(url.copy_merge_params(more | {"email": email}), verify=False).headers["Location"]
+        return {"code": httpx2.URL(back).params["code"], "verifier": verifier, "nonce": nonce}
 
     def redeem(self, server, body):
-        return httpx.post(f"{server.url}/api/sign-in/code", json=body, verify=False, timeout=60)
+        return httpx2.post(f"{server.url}/api/sign-in/code", json=body, verify=False, timeout=60)
 
     def try_sign_in(self, server, email):
         return self.redeem(server, self.authorize(server, email))

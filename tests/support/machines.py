@@ -4,7 +4,7 @@ import json
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import httpx
+import httpx2
 
 from coldframe.ids import new_id
 from coldframe.jobs.machine_runner import run_stage
@@ -62,8 +62,8 @@ def run_step_functions():
             return Answer(json.dumps(failure).encode(), headers={"X-Amz-Function-Error": "Unhandled"})
 
     # moto sends each Lambda task to the port that it believes to be its own.
-    with Loopback(invoke) as functions, run_emulator(MOTO_PORT=str(httpx.URL(functions.url).port)) as emulator:
+    with Loopback(invoke) as functions, run_emulator(MOTO_PORT=str(httpx2.URL(functions.url).port)) as emulator:
         wanted = {"stepfunctions": {"execute_state_machine": True}}
-        httpx.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False).raise_for_status()
+        httpx2.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False).raise_for_status()
         with closing(emulator.client("stepfunctions")) as client:
             yield StepFunctions(emulator, client, deployed)

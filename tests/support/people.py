@@ -4,7 +4,7 @@ import json
 import time
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 
 def ok(response):
@@ -36,7 +36,7 @@ def connector(from_id, to_id, **fields):
     return {"kind": "connector", "fromId": from_id, "toId": to_id, **fields}
 
 
-class Person(httpx.Client):
+class Person(httpx2.Client):
     def __init__(self, url, token, name=""):
         # Loading the system's certificates, which plain HTTP has no use for, would take longer than most tests.
         super().__init__(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=60, verify=False)

@@ -17,7 +17,7 @@ class Row(NamedTuple):
     stranger: int
     viewer: int
     request: dict = {}  # noqa: RUF012
-    """Keywords for httpx. `<space>` and the like stand for the owner's things."""
+    """Keywords for httpx2. `<space>` and the like stand for the owner's things."""
     anonymous: int = 401
     owner: int | None = None
     """If even the owner does not succeed."""

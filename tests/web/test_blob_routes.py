@@ -3,7 +3,7 @@
 import random
 import socket
 
-import httpx
+import httpx2
 import pytest
 
 from coldframe.web.bodies import MAX_BODY_BYTES
@@ -19,7 +19,7 @@ def blobs(server):
 
 @pytest.fixture
 def anyone(server):
-    with httpx.Client(base_url=server.url, verify=False, timeout=60) as client:
+    with httpx2.Client(base_url=server.url, verify=False, timeout=60) as client:
         yield client
 
 
@@ -57,7 +57,7 @@ def test_a_link_allows_only_what_was_signed(server, blobs, anyone):
     assert "exactly 3 bytes, not 2" in refusal(anyone.put(up, content=b"ne"), 422)
     assert "exactly 3 bytes, not 5" in refusal(anyone.put(up, content=b"newer"), 413)
     assert "Content-Length" in refusal(anyone.put(up, content=iter([b"new"])), 411)
-    with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as broken_off:
+    with socket.create_connection(("127.0.0.1", httpx2.URL(server.url).port)) as broken_off:
         broken_off.sendall(f"PUT {up} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 3\r\n\r\nne".encode())
         broken_off.shutdown(socket.SHUT_WR)
         broken_off.recv(1)
