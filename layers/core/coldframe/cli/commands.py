@@ -9,15 +9,16 @@ import threading
 import webbrowser
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from coldframe import garbage, logs
-from coldframe.app import App, Settings
-from coldframe.app.app import open_accounts, open_storage
 from coldframe.cli.screen import harmless
 from coldframe.errors import ColdframeError, Invalid
+
+if TYPE_CHECKING:
+    from coldframe.app import Settings
 
 # A traceback with locals could print a key.
 commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -46,6 +47,7 @@ def serve(
 ) -> None:
     """Run everything in one process, on loopback."""
     with garbage.starting():
+        from coldframe.app import App
         from coldframe.testing.builtin import builtin_models
         from coldframe.web.local import LocalServer
 
@@ -102,6 +104,8 @@ def create_token(
     admin: Annotated[bool, typer.Option("--admin", help="Make the user an administrator.")] = False,
 ) -> None:
     """Print a new token."""
+    from coldframe.app.app import open_accounts, open_storage
+
     settings = _settings(data)
     accounts = open_accounts(settings, open_storage(settings))
     print(accounts.issue_token(accounts.ensure(user, admin=admin), "Command line").token)
@@ -142,7 +146,9 @@ def main() -> None:
         sys.exit(harmless(f"coldframe: {error}"))
 
 
-def _settings(data: Path | None) -> Settings:
+def _settings(data: Path | None) -> "Settings":
+    from coldframe.app import Settings
+
     return Settings.read(data=data) if data else Settings.read()
 
 

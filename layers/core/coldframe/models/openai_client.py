@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 
 import httpx2
 import openai
+import pydantic_core
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt, current_attempt
@@ -50,7 +51,7 @@ class Client(openai.OpenAI):
         response = self.post(
             path,
             cast_to=httpx2.Response,
-            content=json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
+            content=_encoded(body),
             options={"headers": {"Authorization": self._authorization}},
             stream=True,
         )
@@ -59,6 +60,13 @@ class Client(openai.OpenAI):
                 yield attempt.bounded(response.iter_bytes())
             except httpx2.DecodingError:
                 raise Refusal("The answer's compression is broken.") from None
+
+
+def _encoded(body: Json) -> bytes:
+    try:
+        return pydantic_core.to_json(body)
+    except pydantic_core.PydanticSerializationError:  # Half a character. This way takes several times as long.
+        return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def _refuse(response: httpx2.Response) -> None:

@@ -1,9 +1,16 @@
 """What AWS clients have in common."""
 
+import gzip
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from boto3 import Session
 from botocore.config import Config
+from botocore.loaders import JSONFileLoader
+from botocore.session import get_session
+from pydantic_core import from_json
 
 
 def client_config(*, tries: int, read_seconds: float = 5) -> Config:
@@ -16,4 +23,16 @@ def client_config(*, tries: int, read_seconds: float = 5) -> Config:
 @cache
 def starting_session() -> Session:
     """For the clients of a start, which then parse the SDK's data once. No other thread may make one from it."""
-    return Session()
+    core = get_session()
+    core.get_component("data_loader").file_loader = _Descriptions()
+    return Session(botocore_session=core)
+
+
+class _Descriptions(JSONFileLoader):
+    """The SDK's descriptions of its services are megabytes of JSON, which it would parse into ordered dicts."""
+
+    def load_file(self, file_path: str) -> Any:
+        for suffix, unpack in ((".json", bytes), (".json.gz", gzip.decompress)):
+            with suppress(FileNotFoundError):
+                return from_json(unpack(Path(file_path + suffix).read_bytes()))
+        return None

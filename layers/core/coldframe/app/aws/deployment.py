@@ -4,11 +4,11 @@ import logging
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from coldframe import logs
+from coldframe import garbage, logs
 from coldframe.app import App, Settings
 from coldframe.app.aws import telemetry
 from coldframe.app.aws.parameters import stored_variables
@@ -35,10 +35,11 @@ class Deployment:
             return self._app
         self._read_at = time.time()
         try:
-            variables = {name: value for name, value in os.environ.items() if name.startswith("COLDFRAME_")}
-            variables |= stored_variables()
-            if not self._app or variables != self._variables:
-                self._app, self._variables = self._build(variables), variables
+            with nullcontext() if self._app else garbage.uncollected():
+                variables = {name: value for name, value in os.environ.items() if name.startswith("COLDFRAME_")}
+                variables |= stored_variables()
+                if not self._app or variables != self._variables:
+                    self._app, self._variables = self._build(variables), variables
         except ColdframeError as error:
             if not self._app:
                 raise
