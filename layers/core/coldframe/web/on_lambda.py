@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Callable
-from functools import cache
 from urllib.parse import unquote
 
 from mangum import Mangum
@@ -17,8 +16,8 @@ from coldframe.app.aws import Deployment, telemetry
 from coldframe.clock.cut_off import cut_off
 from coldframe.ids import new_id
 from coldframe.web.gate import with_security_headers
-from coldframe.web.routes import FIRST
-from coldframe.web.server import create_api, serving
+from coldframe.web.routes import API_FIRST, STREAM_FIRST
+from coldframe.web.server import Routes, serving
 
 MAX_ANSWER_BYTES = 2_500_000
 """Lambda carries 6 MB, but counts a body once it is escaped as a JSON string, which can double it."""
@@ -27,9 +26,7 @@ _LINK_SECONDS = 300
 
 
 def streamed(deployment: Deployment) -> ASGIApp:
-    api, everything = create_api(FIRST), cache(create_api)
-    api.router.default = lambda scope, receive, send: everything()(scope, receive, send)
-    routes = _settling(with_security_headers(serving(api, deployment.app)), deployment.app)
+    routes = _settling(with_security_headers(serving(Routes(STREAM_FIRST), deployment.app)), deployment.app)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         # The adapter sets this on every invocation, over any that a client sent. Its readiness check has none.
@@ -44,7 +41,7 @@ def streamed(deployment: Deployment) -> ASGIApp:
 
 
 def buffered(deployment: Deployment) -> Mangum:
-    api = _spilling(serving(create_api(), deployment.app), deployment.app)
+    api = _spilling(serving(Routes(API_FIRST), deployment.app), deployment.app)
     routes = _settling(with_security_headers(api), deployment.app)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,10 +1,11 @@
 """All routes, as one ASGI application."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from coldframe import garbage
@@ -38,12 +39,32 @@ def create_api(modules: Iterable[str] = routes.ALL) -> FastAPI:
     return api
 
 
+class Routes:
+    """Some routes now, and all of them at the first request that those do not serve."""
+
+    def __init__(self, first: Iterable[str], otherwise: ASGIApp | None = None) -> None:
+        self._first: FastAPI | None = create_api(first)
+        self._otherwise = otherwise
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._first and not any(route.matches(scope)[0] is Match.FULL for route in self._first.routes):
+            self._first = None
+        await (self._first or self._all)(scope, receive, send)
+
+    @cached_property
+    def _all(self) -> FastAPI:
+        with garbage.uncollected():
+            api = create_api()
+        api.router.default = self._otherwise or api.router.default
+        return api
+
+
 def create_server(app: App) -> ASGIApp:
     """For loopback: the routes and the web app, closed to other sites."""
     return with_security_headers(loopback_only(serving(_with_frontend(), lambda: app)))
 
 
-def serving(api: FastAPI, app: Callable[[], App]) -> ASGIApp:
+def serving(api: ASGIApp, app: Callable[[], App]) -> ASGIApp:
     """The app travels with each request, so that the routes, which are slow to build, can serve any."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
@@ -53,8 +74,6 @@ def serving(api: FastAPI, app: Callable[[], App]) -> ASGIApp:
 
 
 @cache
-def _with_frontend() -> FastAPI:
+def _with_frontend() -> Routes:
     with garbage.uncollected():
-        api = create_api()
-    api.router.default = Frontend()
-    return api
+        return Routes([*routes.API_FIRST, "turns"], Frontend())

@@ -5,8 +5,11 @@ from importlib import import_module
 
 from fastapi import APIRouter
 
-FIRST = ("health", "turns")
+STREAM_FIRST = ("health", "turns")
 """All that a stream function's cold start waits for: the Lambda Web Adapter's check, and a turn."""
+
+API_FIRST = ("health", "spaces", "sessions")
+"""What an open page polls, and what a program needs before it can ask."""
 
 ALL = (
     *("health", "account", "people", "spaces", "change_sets", "files", "sessions", "turns", "models", "memory", "git"),
