@@ -10,6 +10,7 @@ from tests.conftest import pytest_configure
 BENCHMARKS = {
     "warm": cpu.warm,
     "cold": cpu.cold,
+    "profile": cpu.profile,
     "writes": dynamodb.write_units,
     "trips": dynamodb.round_trips,
     "first-token": streaming.first_token,

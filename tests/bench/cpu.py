@@ -1,5 +1,6 @@
 """CPU time for W1, ours against the best peer's. Every round runs each once, so that drift falls on all alike."""
 
+import json
 from contextlib import ExitStack
 from functools import partial
 from statistics import median
@@ -7,7 +8,7 @@ from statistics import median
 import httpx2
 
 from tests.bench import ours, w1
-from tests.bench.environments import PEERS
+from tests.bench.environments import PEERS, our_python
 from tests.bench.figures import TIMES, Figure
 from tests.bench.processes import running, settled_cpu_seconds, under_uvicorn
 from tests.support.aws import run_emulator
@@ -58,9 +59,14 @@ def warm(model):
 def cold(model):
     """From the start of a process to the end of its first turn, with bytecode compiled beforehand."""
 
-    def of_ours(start, tenant):
-        with start(tenant) as server:
-            ours.ask_w1(tenant.new_session(server.person))
+    def of_function():
+        with ours.stream_function(model, aws.env, remote) as function:
+            ours.ask_w1(remote.new_session(function.person))
+            return settled_cpu_seconds(function.process)
+
+    def of_server():
+        with ours.served(model, folder, local) as server:
+            ours.ask_w1(server.person.new_space().new_session())
             return settled_cpu_seconds(server.process)
 
     def of_peer(peer):
@@ -70,15 +76,23 @@ def cold(model):
 
     with run_emulator() as emulator, ours.data_folder() as (folder, local):
         aws = emulator.deploy()
-        runs = {
-            "the stream function": partial(
-                of_ours, partial(ours.stream_function, model, aws.env), ours.Tenant.of(aws.storage)
-            ),
-            "`coldframe serve`": partial(of_ours, partial(ours.served, model, folder), local),
-        }
+        remote = ours.Tenant.of(aws.storage)
+        runs = {"`coldframe serve`": of_server, "the stream function": of_function}
         spent = _rounds(runs | {peer.name: partial(of_peer, peer) for peer in PEERS}, 1, _COLD_ROUNDS)
     for name in runs:
         yield _against_the_best(f"CPU to the end of a first turn, {name}", spent, name, most=0.9)
+
+
+def profile(model):
+    with run_emulator() as emulator:
+        aws, runs = emulator.deploy(), []
+        tenant = ours.Tenant.of(aws.storage)
+        for _ in range(_COLD_ROUNDS):
+            command = [our_python(), "-m", "tests.bench.stages", tenant.token, tenant.new_session(None).turns_path]
+            with running(command, ours.function_variables(model, aws.env)) as process:
+                runs.append(json.loads(process.stdout.readline()))
+    for stage in runs[0]:
+        yield Figure(f"Of a cold start: {stage}", median(run[stage] / sum(run.values()) for run in runs) * 100, "%")
 
 
 def _rounds(runs, warm_ups, rounds):

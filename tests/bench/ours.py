@@ -68,11 +68,15 @@ def served(model, folder, tenant, **settings):
             yield Served(process, person)
 
 
+def function_variables(model, aws_variables, **settings):
+    """As the template sets them, but for the model."""
+    parts = dict.fromkeys(["clock_function", "agent_machine", "media_machine"], "unused")
+    return aws_variables | _variables(model, parts | {"starts_a_minute": 60, "parameters": "/bench"} | settings)
+
+
 @contextmanager
 def stream_function(model, aws_variables, tenant, **settings):
-    """As the template sets it up, but for the model."""
-    parts = dict.fromkeys(["clock_function", "agent_machine", "media_machine"], "unused")
-    variables = aws_variables | _variables(model, parts | {"starts_a_minute": 60, "parameters": "/bench"} | settings)
+    variables = function_variables(model, aws_variables, **settings)
     variables["UVICORN_APP_DIR"] = str(ROOT / "functions/stream")
     with (
         under_uvicorn(our_python(), "stream_function:server", variables) as (process, url),
