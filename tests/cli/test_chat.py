@@ -262,3 +262,12 @@ def test_a_pipe_waits_for_its_sub_agents_and_prints_their_reports(pipe, model):
 
     assert out == "Started.\nIt found three.\n"
     assert "Started a generic job" in err
+
+
+def test_a_reply_of_over_a_million_characters_is_shown_whole(model, board, pipe):
+    reply = "leek" * 300_000
+    model.script(reply)
+
+    out, _ = pipe("Hello\n")
+
+    assert reply in out

@@ -152,7 +152,7 @@ class Stream:
         self.events = []
         self.ids = []
         self.comments = 0
-        self._lines = response.iter_lines()
+        self._lines = response.iter_lines(max_line_length=None)
 
     def until(self, condition):
         """Read until there is an event of a type, or until `condition(stream)` holds."""

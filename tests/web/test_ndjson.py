@@ -51,7 +51,7 @@ class Lines:
     def __init__(self, response):
         assert response.headers["content-type"] == "application/x-ndjson"
         self.all = []
-        self._lines = map(json.loads, response.iter_lines())
+        self._lines = map(json.loads, response.iter_lines(max_line_length=None))
 
     def until(self, condition):
         while not condition(self):

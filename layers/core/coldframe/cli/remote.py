@@ -70,7 +70,7 @@ class Remote:
                 self._check(response, "text/event-stream")
                 yield None, response.headers
                 fields: dict[str, str] = {}
-                for line in response.iter_lines():
+                for line in response.iter_lines(max_line_length=None):  # The last event holds the whole reply.
                     name, _, value = line.partition(": ")
                     fields[name] = value
                     # Only the blank line says that an event is whole.
