@@ -97,7 +97,12 @@ def answer_to(things, path, headers, piece=b""):
                 connection.sendall(piece)
         with HTTPResponse(connection) as answer:
             answer.begin()
-            return answer.status, answer.read().decode()
+            # A server that closes with our bytes unread resets the connection, which is how such a body ends.
+            body = b""
+            with suppress(ConnectionResetError):
+                while part := answer.read1():
+                    body += part
+            return answer.status, body.decode()
 
 
 @pytest.mark.parametrize(
