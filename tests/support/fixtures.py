@@ -3,6 +3,7 @@
 import threading
 from contextlib import ExitStack
 
+import httpx2
 import pytest
 
 from coldframe.app import App, Settings
@@ -24,6 +25,8 @@ class Server:
         thread.start()
         stack.callback(thread.join)
         stack.callback(local.stop)
+        # Wait until it has started, with every route built.
+        httpx2.get(f"{self.url}/api/nowhere", verify=False, timeout=60)
 
     def person(self, name):
         """The first one on a storage is its administrator."""
