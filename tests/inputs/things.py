@@ -119,10 +119,10 @@ class Things:
     def runner(self):
         """A stack's, which has been given a task."""
         assert self.repository
-        earlier = self._launches.all()
+        # An earlier test's stack, which was killed, may start again just now.
+        own = ok(self.person.get("/api/me"))["id"]
         self.chat.ask("Code")
-        [runner] = eventually(lambda: [launched for launched in self._launches.all() if launched not in earlier])
-        return runner
+        return eventually(lambda: [launched for launched in self._launches.all() if own in launched.token])[0]
 
     @cached_property
     def task(self):
