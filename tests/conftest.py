@@ -6,6 +6,7 @@ import os
 import pytest
 
 from coldframe.storage.embedded import open_embedded
+from tests.storage.relay import run_relay
 from tests.support.aws import DUMMY_ACCOUNT, run_emulator
 
 
@@ -51,6 +52,12 @@ def emulator():
 @pytest.fixture
 def aws(emulator):
     return emulator.deploy()
+
+
+@pytest.fixture
+def relay(aws):
+    with run_relay(aws.emulator.endpoint) as running:
+        yield running
 
 
 @pytest.fixture

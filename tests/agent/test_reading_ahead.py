@@ -3,17 +3,10 @@
 import pytest
 
 from coldframe.testing import Call, Gate, Step
-from tests.storage.relay import run_relay
 from tests.support.faults import BY_HAND
 from tests.support.people import eventually, note, ok, refusal
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def relay(aws):
-    with run_relay(aws.emulator.endpoint) as running:
-        yield running
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import pytest
 from tests.resilience import workload
 from tests.resilience.audit import Audit
 from tests.resilience.weather import Weather, at_the_ports, on_the_wire
-from tests.storage.relay import run_relay
 from tests.support.due_work import pending
 from tests.support.faults import BY_HAND
 from tests.support.people import Session, eventually, note, ok
@@ -24,12 +23,6 @@ SETTINGS = {"lease_seconds": 2, "clock_seconds": 0.3, "max_attempts": 5, "job_re
 def seeds(usual):
     first, _, last = os.environ.get("SEEDS", usual).partition("-")
     return range(int(first), int(last or first) + 1)
-
-
-@pytest.fixture
-def relay(aws):
-    with run_relay(aws.emulator.endpoint) as running:
-        yield running
 
 
 @pytest.fixture

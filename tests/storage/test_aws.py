@@ -18,15 +18,13 @@ from coldframe.storage import Record, Row
 from coldframe.storage.aws import open_aws
 from coldframe.storage.ssm import ParameterVault
 from tests.storage.racing import winners
-from tests.storage.relay import run_relay
 from tests.storage.samples import large
 
 
 @pytest.fixture
-def relay(aws):
-    with run_relay(aws.emulator.endpoint) as running:
-        yield running
-    assert not any(running.plans.values()), "A planned fault never happened."
+def relay(relay):
+    yield relay
+    assert not any(relay.plans.values()), "A planned fault never happened."
 
 
 @pytest.fixture
