@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from tests.support.people import eventually
+
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 
 
@@ -53,6 +55,13 @@ class Screen:
     def say(self, message):
         self.composer.fill(message)
         self.composer.press("Enter")
+
+    def until(self, look):
+        """`eventually`, for a page with routes of its own.
+
+        A request that matches a route, even a used-up one, stands still until this thread calls Playwright.
+        """
+        return eventually(lambda: self.page.wait_for_timeout(1) or look())
 
     def drag(self, locator, right, down):
         locator.hover()  # Waits until the camera has come to rest.

@@ -111,6 +111,7 @@ def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_
     screen.thing("Beans").dblclick()
     editor.fill("Not yet sent")
     editor.press("Escape")
+    screen.until(lambda: held)
     screen.choose("Settings for xena", "Sign out")
     expect(page.get_by_label("Or paste a token")).to_be_visible()
     expect(toasts).to_have_count(0)
@@ -128,7 +129,7 @@ def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_
     sign_in(xena)
     expect(screen.button("Copy my text")).to_be_visible()
     screen.button("Bring it back").click()
-    eventually(lambda: sorted(board.texts()) == ["Beans", "Half a thought"])
+    screen.until(lambda: sorted(board.texts()) == ["Beans", "Half a thought"])
 
 
 def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, open_space):

@@ -6,7 +6,7 @@ from coldframe.testing import Call, Gate, Step
 from tests.attachments.files import picture
 from tests.support.faults import Errands
 from tests.support.jobs import cast
-from tests.support.people import eventually, note
+from tests.support.people import note
 
 HAND_OVER = """(field, [type, name, bytes]) => {
     const data = new DataTransfer();
@@ -91,7 +91,7 @@ def test_a_csv_is_attached_and_read_and_a_scanned_pdf_is_refused(ann, model, ope
     screen.pick(screen.button("Attach files").click, "crops.csv", crops)
     screen.say("How many rows?")
     expect(screen.page.get_by_text("once the files are ready")).to_be_visible()
-    eventually(lambda: screen.page.wait_for_timeout(20) or held)
+    screen.until(lambda: held)
     held[0].continue_()
     expect(screen.chat).to_contain_text("Read “crops.csv”Three rows.")
     assert "leek,3" in model.requests[-1]["messages"][-1]["content"]

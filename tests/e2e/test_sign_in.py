@@ -53,7 +53,7 @@ def test_an_administrator_signs_in_invites_promotes_and_disables(serve, visit):
         page.set_viewport_size({"width": 1440, "height": 900})
         ann = issuer.holder(server, page.evaluate("localStorage['coldframe.token']"))
         screen.choose(f"Settings for {ANN}", "Sign out")
-        eventually(lambda: page.wait_for_timeout(20) or issuer.asked("/logout"))
+        screen.until(lambda: issuer.asked("/logout"))
         expect(page).to_have_url(f"{server.url}/")
         expect(screen.button("Continue to sign in")).to_be_visible()
         assert ann.get("/api/me").status_code == 401
