@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict, SettingsError
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from coldframe.agent import Limits
 from coldframe.data import Json, explain
@@ -33,6 +40,8 @@ def from_variables(model: type[BaseSettings], variables: Mapping[str, str], pref
 class Settings(
     Limits, UsageSettings, JobSettings, MediaSettings, RepositorySettings, SignInSettings, StackSettings, BaseSettings
 ):
+    """Its parts defer their build, since only the whole is ever read."""
+
     model_config = SettingsConfigDict(env_prefix="COLDFRAME_", env_ignore_empty=True, hide_input_in_errors=True)
 
     data: Path = Field(default_factory=lambda: Path.home() / ".coldframe")
@@ -71,6 +80,18 @@ class Settings(
         except ValidationError as error:
             named = [{**item, "loc": [f"COLDFRAME_{name}".upper() for name in item["loc"]]} for item in error.errors()]
             raise Invalid(f"{explain(named)}.") from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """No file is named, but a source for files would still go through every field."""
+        return init_settings, env_settings
 
     @field_validator("toolboxes", mode="before")
     @classmethod

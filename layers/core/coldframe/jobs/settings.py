@@ -7,7 +7,7 @@ from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt, mode
 from coldframe.jobs.kinds import Family
 
 
-class JobSettings(BaseModel):
+class JobSettings(BaseModel, defer_build=True):
     max_sub_agents: PositiveInt = 5
     max_media_jobs: PositiveInt = 10
     max_agent_depth: NonNegativeInt = 2

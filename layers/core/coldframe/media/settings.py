@@ -9,7 +9,7 @@ from coldframe.errors import Invalid
 from coldframe.media.config import Medium, ProviderConfig, ProviderName
 
 
-class MediaSettings(BaseModel):
+class MediaSettings(BaseModel, defer_build=True):
     image_provider: ProviderName | None = None
     image_url: str | None = None
     image_model: str | None = None

@@ -18,7 +18,7 @@ def _is_secure(url: str) -> str:
 SecureUrl = Annotated[str, AfterValidator(_is_secure)]
 
 
-class SignInSettings(BaseModel):
+class SignInSettings(BaseModel, defer_build=True):
     public_url: SecureUrl | None = None
     """Where people's browsers find Coldframe."""
     oidc_issuer: SecureUrl | None = None

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, field_validat
 from pydantic_settings import NoDecode
 
 
-class RepositorySettings(BaseModel):
+class RepositorySettings(BaseModel, defer_build=True):
     repository_bytes: PositiveInt = 100_000_000
     """The most that one repository may hold, packed. A request has all of it in memory."""
     repository_seconds: PositiveFloat = 25

@@ -11,7 +11,7 @@ Names = Annotated[list[str], NoDecode]
 _ECS_NEEDS = ("stack_cluster", "stack_task_definition", "stack_subnets", "stack_security_groups")
 
 
-class StackSettings(BaseModel):
+class StackSettings(BaseModel, defer_build=True):
     stacks: Literal["off", "local", "ecs"] = "off"
 
     coding_seconds: PositiveFloat = 3600

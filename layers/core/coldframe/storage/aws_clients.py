@@ -8,7 +8,7 @@ from typing import Any
 
 from boto3 import Session
 from botocore.config import Config
-from botocore.loaders import JSONFileLoader
+from botocore.loaders import JSONFileLoader, Loader
 from botocore.session import get_session
 from pydantic_core import from_json
 
@@ -24,8 +24,14 @@ def client_config(*, tries: int, read_seconds: float = 5) -> Config:
 def starting_session() -> Session:
     """For the clients of a start, which then parse the SDK's data once. No other thread may make one from it."""
     core = get_session()
-    core.get_component("data_loader").file_loader = _Descriptions()
+    core.register_component("data_loader", _Services(file_loader=_Descriptions()))
     return Session(botocore_session=core)
+
+
+class _Services(Loader):
+    def list_available_services(self, type_name: str) -> list[str]:
+        """Asked before each load. The SDK would look into the folders of its 400 services, for each type of file."""
+        return [entry.name for entry in Path(self.BUILTIN_DATA_PATH).iterdir()]
 
 
 class _Descriptions(JSONFileLoader):

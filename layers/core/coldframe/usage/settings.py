@@ -3,7 +3,7 @@
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 
-class UsageSettings(BaseModel):
+class UsageSettings(BaseModel, defer_build=True):
     monthly_cost: NonNegativeFloat | None = None
     """In the currency of the models' prices."""
     monthly_tokens: NonNegativeInt | None = None
