@@ -16,7 +16,7 @@ from coldframe.toolboxes.board import board
 from coldframe.toolboxes.garden import garden
 from tests.compatibility.folders import FOLDERS
 
-NAME = re.compile(r'"([a-z-]+)/[{"]|Table\([^,]+, "([a-z-]+)"')
+NAME = re.compile(r'"([a-z-]+)/[{"]|(?:Table|Single)\([^,]+, "([a-z-]+)"')
 """How the source spells a log, a group of records, or a folder of blobs."""
 
 EXCUSED = {

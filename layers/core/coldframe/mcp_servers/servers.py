@@ -17,13 +17,11 @@ from coldframe.mcp_servers.endpoint import Endpoint, Failed
 from coldframe.mcp_servers.record import NO_SUCH_SERVER, Server, Stored
 from coldframe.mcp_servers.tool_lists import ToolLists
 from coldframe.mcp_servers.tools import RemoteTool, accepted, new_prefix, share_room
-from coldframe.storage import Storage
-from coldframe.storage.table import Table
+from coldframe.storage import Single, Storage
 from coldframe.storage.vault import rekeying
 
 log = logging.getLogger(__name__)
 
-_KEY = "servers"
 _LIST_SECONDS = 20
 """CloudFront gives up on a silent request after 30."""
 _RETRY_SECONDS = 60
@@ -35,14 +33,14 @@ class McpServers:
     REFRESH = "mcp-refresh"
 
     def __init__(self, storage: Storage, clock: Clock) -> None:
-        self._table = Table(storage.records, "mcp", Stored)
+        self._stored = Single(storage.records, "mcp", "servers", Stored)
         self._lists = ToolLists(storage.blobs)
         self._vault = storage.vault
         self._clock = clock
         clock.on(self.REFRESH, self._refresh_due)
 
     def add(self, config: McpServerConfig) -> McpServerInfo:
-        stored = self._read()
+        stored = self._stored.read()
         prefix = new_prefix(config.name, {server.prefix for server in stored.servers.values()})
         server = Server(id=new_id(), name=config.name, prefix=prefix, url=config.url, enabled=config.enabled)
         stored.place(server)  # On our own copy: a name that is taken is refused without a wait for the server.
@@ -53,7 +51,7 @@ class McpServers:
         def edited(stored: Stored) -> Server:
             return stored.find(id).model_copy(update={"name": config.name, "enabled": config.enabled})
 
-        known = self._read().find(id)
+        known = self._stored.read().find(id)
         if config.url == known.url and _keeps_headers(config, known):
             self._change(lambda stored: stored.place(edited(stored)))  # So one that is down can be turned off.
             return self._info(id)
@@ -77,7 +75,7 @@ class McpServers:
 
     def refresh(self, id: str) -> McpServerInfo:
         """A failure is noted, and the last good list stays."""
-        known = self._read().find(id)
+        known = self._stored.read().find(id)
         try:
             tools, error = _fetch(known, Endpoint(known.url, self._headers(known))), None
         except (Failed, Unavailable) as failure:
@@ -99,7 +97,7 @@ class McpServers:
         def remove(stored: Stored) -> None:
             stored.servers.pop(id, None)
 
-        self._read().find(id)
+        self._stored.read().find(id)
         with rekeying(self._vault, None, self._secrets):
             self._change(remove)
 
@@ -151,9 +149,9 @@ class McpServers:
             self._change(connect, version)
 
     def _with_tools(self) -> list[tuple[Server, list[RemoteTool]]]:
-        servers = self._read().servers
+        servers = self._stored.read().servers
         if any(self._lists.read(server.tools_version) is None for server in servers.values()):
-            servers = self._read().servers  # A list was replaced between our two reads.
+            servers = self._stored.read().servers  # A list was replaced between our two reads.
         lists = {id: self._lists.read(server.tools_version) or [] for id, server in servers.items()}
         lists |= share_room({id: tools for id, tools in lists.items() if servers[id].enabled})
         return [(server, lists[id]) for id, server in servers.items()]
@@ -177,23 +175,18 @@ class McpServers:
         return json.loads(self._vault.open(server.sealed_headers)) if server.sealed_headers else {}
 
     def _secrets(self) -> Iterable[str | None]:
-        return (server.sealed_headers for server in self._read().servers.values())
-
-    def _read(self) -> Stored:
-        return self._table.get(_KEY) or Stored()
+        return (server.sealed_headers for server in self._stored.read().servers.values())
 
     def _change(self, edit: Callable[[Stored], None], new_version: str | None = None) -> None:
         """Edit the record, and discard whichever tool lists it no longer names."""
         versions = {new_version} if new_version else set()
 
-        def change(stored: Stored | None) -> Stored:
-            stored = stored or Stored()
+        def change(stored: Stored) -> None:
             versions.update(server.tools_version for server in stored.servers.values())
             edit(stored)
-            return stored
 
         try:
-            stored = self._table.update(_KEY, change)
+            stored = self._stored.edit(change)
         except ColdframeError as error:
             if new_version and not isinstance(error, Unavailable):
                 self._lists.discard(new_version)

@@ -7,11 +7,9 @@ from pydantic import ConfigDict, Field
 from coldframe.data import Data
 from coldframe.errors import Conflict, Invalid
 from coldframe.media.config import Medium, ProviderConfig, ProviderInfo
-from coldframe.storage import Records
-from coldframe.storage.table import Table
+from coldframe.storage import Records, Single
 from coldframe.storage.vault import Vault, rekeying
 
-_KEY = "providers"
 _MISSING: dict[Medium, str] = {
     "image": "No image provider is set. An administrator can connect OpenAI or fal.",
     "video": "No video provider is set. An administrator can connect fal.",
@@ -34,12 +32,12 @@ class _Stored(Data):
 class Providers:
     def __init__(self, records: Records, environment: Mapping[Medium, ProviderConfig], vault: Vault) -> None:
         self._vault = vault
-        self._table = Table(records, "media", _Stored)
+        self._stored = Single(records, "media", "providers", _Stored)
         self._environment = environment
 
     def find(self, medium: Medium) -> ProviderConfig | None:
         """With its key still sealed."""
-        return self._environment.get(medium) or self._stored().get(medium)
+        return self._environment.get(medium) or self._stored.read().providers.get(medium)
 
     def get(self, medium: Medium) -> ProviderConfig:
         config = self.find(medium)
@@ -60,31 +58,20 @@ class Providers:
     def set(self, medium: Medium, config: ProviderConfig) -> ProviderInfo:
         self._require_editable(medium)
 
-        def replace(stored: _Stored | None) -> _Stored:
-            stored = stored or _Stored()
+        def replace(stored: _Stored) -> None:
             stored.providers[medium] = _StoredConfig(**dict(sealed.completed(medium, stored.providers.get(medium))))
-            return stored
 
         with rekeying(self._vault, config.key, self._keys) as key:
             sealed = config.model_copy(update={"key": key})
-            return self._info(medium, self._table.update(_KEY, replace).providers[medium])
+            return self._info(medium, self._stored.edit(replace).providers[medium])
 
     def remove(self, medium: Medium) -> None:
         self._require_editable(medium)
-
-        def remove(stored: _Stored | None) -> _Stored:
-            stored = stored or _Stored()
-            stored.providers.pop(medium, None)
-            return stored
-
         with rekeying(self._vault, None, self._keys):
-            self._table.update(_KEY, remove)
-
-    def _stored(self) -> Mapping[Medium, ProviderConfig]:
-        return (self._table.get(_KEY) or _Stored()).providers
+            self._stored.edit(lambda stored: stored.providers.pop(medium, None))
 
     def _keys(self) -> list[str | None]:
-        return [config.key for config in self._stored().values()]
+        return [config.key for config in self._stored.read().providers.values()]
 
     def _require_editable(self, medium: Medium) -> None:
         if medium in self._environment:

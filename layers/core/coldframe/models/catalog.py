@@ -14,14 +14,13 @@ from coldframe.models.chat import Abort, Aborted, ChatModel, ChatRequest, ModelE
 from coldframe.models.config import Check, ModelConfig, ModelInfo
 from coldframe.models.connect import connect
 from coldframe.storage.ports import Records
-from coldframe.storage.table import Table
+from coldframe.storage.table import Single
 from coldframe.storage.vault import NoVault, Vault, rekeying
 
 ENVIRONMENT = "environment"
 """The id of the model that the COLDFRAME_MODEL variables describe."""
 MAX_MODELS = 50
 
-_KEY = "catalog"
 _CHECK_SECONDS = 25
 """CloudFront gives up on a silent request after 30."""
 _CHECK = ChatRequest(
@@ -63,7 +62,7 @@ class ModelCatalog:
         vault: Vault | None = None,
     ) -> None:
         self._vault = vault or NoVault()
-        self._table = Table(records, "models", _Stored)
+        self._stored = Single(records, "models", "catalog", _Stored)
         self._environment = {ENVIRONMENT: environment} if environment else {}
         self._builtin = builtin
         self._stall_seconds = stall_seconds
@@ -73,7 +72,7 @@ class ModelCatalog:
         """The model with this id, or else the default. None if there is no model at all."""
         if id and id in self._builtin:
             return self._builtin[id]
-        stored = self._read()
+        stored = self._stored.read()
         models = self._all(stored)
         if id not in models:
             id = self._default(stored)
@@ -86,7 +85,7 @@ class ModelCatalog:
 
     def require(self, id: str | None) -> None:
         """For a person's own choice, which must not fall back to the default unnoticed."""
-        if id is not None and id not in self._builtin and id not in self._all(self._read()):
+        if id is not None and id not in self._builtin and id not in self._all(self._stored.read()):
             raise NotFound("modelId: there is no such model. It may have been removed.")
 
     def add(self, config: ModelConfig) -> ModelInfo:
@@ -112,19 +111,19 @@ class ModelCatalog:
             del stored.models[id]
 
         with rekeying(self._vault, None, self._keys):
-            self._change(remove)
+            self._stored.edit(remove)
 
     def set_default(self, id: str) -> None:
         def set_default(stored: _Stored) -> None:
             self._find(id, stored)
             stored.default = id
 
-        self._change(set_default)
+        self._stored.edit(set_default)
 
     def check(self, config: ModelConfig, id: str | None = None) -> Check:
         """Try a configuration without storing it. `id` names the model whose key it may borrow."""
         if id is not None:
-            known = self._find(id, self._read())
+            known = self._find(id, self._stored.read())
             config = _with_key_of(self._opened(known), config) if config.key is None else config
         chat = connect(config, stall_seconds=min(self._stall_seconds, _CHECK_SECONDS), retries=0)
         abort = Abort()
@@ -138,30 +137,22 @@ class ModelCatalog:
         return Check(ok=True, detail=f"{config.label} answered.")
 
     def list(self) -> list[ModelInfo]:
-        stored = self._read()
+        stored = self._stored.read()
         return [self._info(id, stored) for id in self._all(stored)]
 
     def _store(self, id: str, config: ModelConfig, edit: Callable[[_Stored, ModelConfig], None]) -> ModelInfo:
         with rekeying(self._vault, config.key, self._keys) as key:
-            return self._info(id, self._change(lambda stored: edit(stored, config.model_copy(update={"key": key}))))
+            return self._info(
+                id, self._stored.edit(lambda stored: edit(stored, config.model_copy(update={"key": key})))
+            )
 
     def _keys(self) -> Iterable[str | None]:
-        return (config.key for config in self._read().models.values())
+        return (config.key for config in self._stored.read().models.values())
 
     def _opened(self, config: ModelConfig) -> ModelConfig:
         if isinstance(config, _StoredConfig) and config.key:
             return config.model_copy(update={"key": self._vault.open(config.key)})
         return config
-
-    def _read(self) -> _Stored:
-        return self._table.get(_KEY) or _Stored()
-
-    def _change(self, edit: Callable[[_Stored], None]) -> _Stored:
-        def change(stored: _Stored | None) -> _Stored:
-            edit(stored := stored or _Stored())
-            return stored
-
-        return self._table.update(_KEY, change)
 
     def _all(self, stored: _Stored) -> dict[str, ModelConfig]:
         return {**self._environment, **stored.models}

@@ -70,3 +70,24 @@ class Table(Generic[T]):
 
     def _parse(self, record: Record) -> T:
         return self._model.model_validate_json(record.value)
+
+
+class Single(Generic[T]):
+    """One record for the whole deployment, which holds its model's defaults until it is first written."""
+
+    def __init__(self, records: Records, group: str, key: str, model: type[T]) -> None:
+        self._table = Table(records, group, model)
+        self._key = key
+        self._model = model
+
+    def read(self) -> T:
+        return self._table.get(self._key) or self._model()
+
+    def edit(self, edit: Callable[[T], object]) -> T:
+        """`edit` changes the value in place, and may run again."""
+
+        def change(value: T | None) -> T:
+            edit(value := value or self._model())
+            return value
+
+        return self._table.update(self._key, change)
