@@ -2,9 +2,10 @@
 
 import pytest
 
+from coldframe.ids import new_id
 from coldframe.testing import Call, Gate, Step
 from tests.support.faults import BY_HAND
-from tests.support.people import eventually, note, ok, refusal
+from tests.support.people import Session, Stream, eventually, note, ok, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -15,8 +16,12 @@ def server(relay, serve, aws):
     return serve(storage=storage, starts_a_minute=60, **BY_HAND)
 
 
-def ask_and_settle(chat, aws, relay):
-    chat.ask()
+def run_in(person, thread, message="Hello"):
+    run = {"threadId": thread, "runId": new_id(), "messages": [{"id": "1", "role": "user", "content": message}]}
+    return Stream(person.post("/stream/agui", json=run)).finish()
+
+
+def settle(aws, relay):
     eventually(lambda: not aws.storage.records.due(float("inf"), limit=1))
     relay.seen.clear()
 
@@ -31,21 +36,60 @@ def test_a_turn_goes_on_without_a_read_that_it_does_not_need(model, server, boar
     assert "GET" in relay.operations
 
 
-def test_a_warm_turn_reads_nothing_between_its_first_write_and_the_model(model, chat, aws, relay):
+WAYS_TO_ASK = {
+    "a message": lambda chat, _: chat.ask(),
+    "AG-UI, by the session's id": lambda chat, _: run_in(chat.person, chat.id),
+    "AG-UI, by a name": lambda chat, _: run_in(chat.person, "Peas"),
+    "regenerating": lambda chat, last: chat.replace(last.events[0]["runId"]) if last else chat.ask(),
+}
+
+
+@pytest.mark.parametrize("ask", WAYS_TO_ASK.values(), ids=WAYS_TO_ASK)
+def test_a_warm_turn_reads_nothing_between_its_first_write_and_the_model(model, chat, aws, relay, ask):
     before_the_model = []
     model.respond = lambda _: before_the_model.append(relay.seen.copy()) or "Hi."
-    ask_and_settle(chat, aws, relay)
+    last = ask(chat, ask(chat, None))
+    settle(aws, relay)
 
-    chat.ask()
+    ask(chat, last)
 
     # On a slow machine the session's log is polled meanwhile.
-    made = [name for name, body in before_the_model[-1] if name != "Query" or f"Lsessions/{chat.id}" not in str(body)]
+    made = [name for name, body in before_the_model[-1] if name != "Query" or "Lsessions/" not in str(body)]
     assert {*made[made.index("PutItem") :]} == {"PutItem"}
+
+
+def test_a_thread_follows_its_name_when_another_process_gives_that_to_a_new_session(model, serve, aws, ann):
+    model.respond = lambda _: "Hi."
+    elsewhere = serve(storage=aws.storage).person("ann")
+    old = [run_in(ann, "Peas", "Old") for _ in range(2)][-1].events[0]["metadata"]["sessionId"]
+    ok(elsewhere.delete(f"/api/sessions/{old}"))
+    new = run_in(elsewhere, "Peas", "New").events[0]["metadata"]["sessionId"]
+
+    run_in(ann, "Peas", "Newer")
+
+    assert [message["content"] for message in Session(ann, new).messages("user")] == ["New", "Newer"]
+
+
+def test_a_run_that_names_no_thread_is_refused_as_it_is_elsewhere(ann):
+    for body in ([], "Peas", {}, {"threadId": ["Peas"]}, {"threadId": "x" * 256}):
+        refusal(ann.post("/stream/agui", json=body), 422)
+    refusal(ann.post("/stream/agui", content="threadId=Peas"), 415)
+    refusal(ann.post("/stream/agui"), 422)
+
+
+def test_regenerating_with_an_undo_keeps_what_another_process_added(model, serve, aws, board, chat):
+    model.script(Call("create_shapes", shapes=[note("first try")]), "Added.", "Never mind.")
+    first = chat.ask()
+    board.seen_by(serve(storage=aws.storage).person("ann")).create(note("by hand"))
+
+    assert chat.replace(first.events[0]["runId"], undo=True).text == "Never mind."
+    assert board.texts() == ["by hand"]
 
 
 def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat, aws, relay):
     model.script("Hi.")
-    ask_and_settle(chat, aws, relay)
+    chat.ask()
+    settle(aws, relay)
 
     ok(ann.delete(f"/api/tokens/{ok(ann.get('/api/tokens'))['items'][0]['id']}"))
 

@@ -11,7 +11,7 @@ from tests.bench.model import EDITING
 from tests.bench.processes import settled_cpu_seconds
 from tests.deploy.counting import Meter
 from tests.support.aws import run_emulator
-from tests.support.people import Session
+from tests.support.people import Session, Stream
 
 _TURNS = (1, 50, 1000)
 _LATENCY_SECONDS = 0.05
@@ -57,20 +57,36 @@ def round_trips(model):
         aws = emulator.deploy()
         tenant = ours.Tenant.of(aws.storage)
 
-        def trips(session):
+        def trips(ask, *arguments):
             sent = time.monotonic()
-            ours.ask_w1(session)
+            ask(*arguments)
             called = model.turn_started()["at"]
             return [(start, end) for start, end in wire.spans if sent < start and end < called]
 
         with ours.stream_function(model, aws.env | {"AWS_ENDPOINT_URL": wire.url}, tenant) as function:
-            session = tenant.new_session(function.person)
-            first = trips(session)
-            warm = [trips(session), trips(session), trips(tenant.new_session(function.person))]
-    assert all(warm), "Nothing passed the meter."
-    worst = max(warm, key=_in_sequence)
-    detail = f"{len(worst)} requests; {_in_sequence(first)} in sequence in a new process"
-    yield Figure("Storage round trips in sequence before the model call, warm", _in_sequence(worst), "", 4, detail)
+            session, other = (tenant.new_session(function.person) for _ in range(2))
+            first = trips(ours.ask_w1, session)
+            turns = [trips(ours.ask_w1, each) for each in (session, session, other)]
+            runs = [trips(_run_in_thread, function.person, str(number)) for number in range(4)]
+            again = [trips(_regenerate, other, other.messages("user")[-1]["runId"]) for _ in range(2)]
+    for route, warm, more in (
+        ("warm", turns, f"; {_in_sequence(first)} in sequence in a new process"),
+        ("warm, through AG-UI", runs[2:], f"; {_in_sequence(runs[0])} in sequence to start a first thread"),
+        ("warm, to regenerate an answer", again, ""),
+    ):
+        assert all(warm), "Nothing passed the meter."
+        worst = max(warm, key=_in_sequence)
+        measure = f"Storage round trips in sequence before the model call, {route}"
+        yield Figure(measure, _in_sequence(worst), "", 4, f"{len(worst)} requests{more}")
+
+
+def _run_in_thread(person, run_id):
+    run = {"threadId": "thread", "runId": run_id, "messages": [{"id": run_id, "role": "user", "content": w1.QUESTION}]}
+    assert Stream(person.post("/stream/agui", json=run)).finish().text == w1.ANSWER
+
+
+def _regenerate(session, run_id):
+    assert session.replace(run_id).text == w1.ANSWER
 
 
 class _Slow(Meter):

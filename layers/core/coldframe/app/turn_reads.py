@@ -1,5 +1,6 @@
 """All that a turn reads before it calls the model. In sequence, on AWS, that would be some fifteen round trips."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from coldframe.accounts import User
@@ -10,7 +11,7 @@ from coldframe.storage import read_ahead
 if TYPE_CHECKING:
     from coldframe.app.app import App
 
-_BEARERS_KEPT = 1024
+_KEPT = 1024
 
 
 class TurnReads:
@@ -20,17 +21,19 @@ class TurnReads:
         self._app = app
         self._accepted: dict[str, User] = {}
         """So that a stranger's request costs one read, and not all of these."""
+        self._threads: dict[tuple[str, str], str | None] = {}
+        """The session that each person's thread last stood for. If that has changed, its reads go unused."""
 
-    def gather(self, bearer: str, session_id: str) -> read_ahead.Answers:
-        app, space_id = self._app, space_of(session_id)
+    def gather(self, bearer: str, thread: str) -> read_ahead.Answers:
+        """`thread` is a session's id, or an AG-UI client's name for one."""
+        app = self._app
         user = self._accepted.get(bearer) or self._authenticate(bearer)
+        session_id = self._threads.get((user.id, thread)) or self._look_up(user, thread)
         return read_ahead.gather(
             [
                 lambda: self._authenticate(bearer),
-                lambda: app.sessions.find(address_of(user.id, session_id)),
-                app.sessions.transcript(session_id).unread,
-                lambda: app.spaces.directory.find(space_id),
-                lambda: app.spaces.unread(space_id),
+                lambda: self._look_up(user, thread),
+                *(self._of_session(user, session_id) if session_id else ()),
                 lambda: app.meter.standing(user.id),
                 lambda: app.meter.starts(user.id),
                 app.memories.of(user).overview,
@@ -40,9 +43,24 @@ class TurnReads:
             ]
         )
 
+    def _of_session(self, user: User, session_id: str) -> list[Callable[[], object]]:
+        app, space_id = self._app, space_of(session_id)
+        return [
+            lambda: app.sessions.find(address_of(user.id, session_id)),
+            app.sessions.transcript(session_id).unread,
+            lambda: app.spaces.directory.find(space_id),
+            lambda: app.spaces.unread(space_id),
+        ]
+
     def _authenticate(self, bearer: str) -> User:
         self._accepted.pop(bearer, None)
-        if len(self._accepted) >= _BEARERS_KEPT:
+        if len(self._accepted) >= _KEPT:
             self._accepted.clear()
         user = self._accepted[bearer] = self._app.sign_in.authenticate(bearer)[0]
         return user
+
+    def _look_up(self, user: User, thread: str) -> str | None:
+        if len(self._threads) >= _KEPT:
+            self._threads.clear()
+        session_id = self._threads[user.id, thread] = self._app.sessions.id_of_thread(user, thread)
+        return session_id

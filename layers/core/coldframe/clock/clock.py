@@ -14,7 +14,7 @@ from functools import partial
 from coldframe import logs
 from coldframe.clock.threads import Threads
 from coldframe.errors import Conflict, Unavailable
-from coldframe.storage import Record, Records
+from coldframe.storage import Record, Records, read_ahead
 from coldframe.storage.retries import persist
 
 log = logging.getLogger(__name__)
@@ -152,6 +152,7 @@ class Clock:
 
     def run(self, kind: str, subject: str) -> None:
         """Do one piece of work, if it is due and nobody else takes it first."""
+        read_ahead.stop()  # A request may have started this thread, but the work is not that request's.
         record = _get(self._records, kind, subject)
         if record and (record.due or 0) <= time.time() + _SKEW_SECONDS:
             lease = Lease(self._records, record, self._lease_seconds)

@@ -19,6 +19,8 @@ from coldframe.sessions.transcript import Transcript
 from coldframe.spaces import Space, Spaces
 from coldframe.storage import Storage, Table
 
+MAX_THREAD_LENGTH = 255
+
 _WARM_SESSIONS = 512
 _SESSION_ID = re.compile(r"[0-9a-f]{21}-[0-9a-f]{21}")
 _THREADS_BOARD = "AG-UI"
@@ -112,7 +114,7 @@ class Sessions:
         if _SESSION_ID.fullmatch(thread):
             session = self.get(user, thread)
         else:
-            alias = hashlib.sha256(thread.encode()).hexdigest()
+            alias = _alias_of(thread)
             session = self._aliased(
                 user,
                 alias,
@@ -123,6 +125,13 @@ class Sessions:
         if space_id and space_id != session.space_id:
             raise Conflict("This thread belongs to another space. Start a new thread to work in this one.")
         return session
+
+    def id_of_thread(self, user: User, thread: str) -> str | None:
+        """Makes nothing, and does not check that the session is still there."""
+        if _SESSION_ID.fullmatch(thread):
+            return thread
+        alias = self._aliases(user.id).get(_alias_of(thread))
+        return alias.id if alias else None
 
     def find(self, address: str) -> Session | None:
         """The record, even of a deleted session, with no check of who asks."""
@@ -228,6 +237,10 @@ class Sessions:
 
     def _table(self, space_id: str) -> Table[Session]:
         return Table(self._storage.records, f"sessions/{space_id}", Session)
+
+
+def _alias_of(thread: str) -> str:
+    return hashlib.sha256(thread.encode()).hexdigest()
 
 
 def _existing(session: Session | None) -> Session:

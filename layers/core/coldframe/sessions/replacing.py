@@ -41,7 +41,8 @@ class Replacement:
 
     @classmethod
     def of(cls, transcript: Transcript, turn_id: str) -> "Replacement":
-        history = transcript.read()
+        """As of the transcript's last `read`."""
+        history = transcript.history
         summary = None
         turns = list(history.turns.values())
         if turn_id not in history.turns:

@@ -12,6 +12,7 @@ from coldframe.sessions import Session, Sessions
 from coldframe.sessions.follower import Follower
 from coldframe.sessions.replacing import Replacement
 from coldframe.spaces import ChangeSet, Spaces
+from coldframe.storage import read_ahead
 from coldframe.undo.history import ChangeSetShown, show
 from coldframe.undo.undo import Undo
 
@@ -32,6 +33,7 @@ class Replacing:
     undo: Undo
 
     def preview(self, user: User, session: Session, turn_id: str) -> Replaceable:
+        self.sessions.transcript(session.id).read()
         replacement = self._find(session, turn_id)
         change_sets = self.spaces.open(user, session.space_id).change_sets()
         shown = [show(change_sets, found, user) for found in self._in_effect(user, session, replacement)]
@@ -53,6 +55,8 @@ class Replacing:
         # Before anything is undone, since this may refuse.
         asked = self.turns.admit(session, question, new_id)
 
+        if undo:
+            read_ahead.stop()  # An undo takes its time, and decides on what is so by then.
         notes = []
         for change_set in self._in_effect(user, session, replacement):
             if not undo:
@@ -78,6 +82,8 @@ class Replacing:
         return replacement
 
     def _in_effect(self, user: User, session: Session, replacement: Replacement) -> list[ChangeSet]:
+        if not (ids := [turn.change_set_id for turn in reversed(replacement.turns) if turn.tally]):
+            return []
         change_sets = self.spaces.open(user, session.space_id).change_sets()
-        made = (change_sets.find(turn.change_set_id) for turn in reversed(replacement.turns) if turn.tally)
+        made = map(change_sets.find, ids)
         return [found for found in made if found and not change_sets.undoers(found)]

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, JsonValue, ValidationError
 from coldframe.agent import Question
 from coldframe.data import Data, Json, Received, explain
 from coldframe.errors import Invalid
+from coldframe.sessions.directory import MAX_THREAD_LENGTH
 from coldframe.sessions.follower import Event
 from coldframe.web.streams import SSE, Encoding
 
@@ -49,7 +50,7 @@ class Resumption(Data):
 class RunAgentInput(Received):
     """The client's `tools`, `context` and `state` are not used."""
 
-    thread_id: str = Field(min_length=1, max_length=255)
+    thread_id: str = Field(min_length=1, max_length=MAX_THREAD_LENGTH)
     """A session's id, or any name that the client made up."""
     run_id: str = Field(min_length=1, max_length=255)
     messages: list[ClientMessage] = Field(fail_fast=True)

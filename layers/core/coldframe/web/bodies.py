@@ -44,16 +44,21 @@ class _StrictRequest(Request):
         return self._body
 
     async def json(self) -> Any:
-        # Python's own parser takes NaN and lone surrogates, which could be neither stored nor sent on.
-        body = await self.body()
-        try:
-            json_bounds.check(body)
-            return pydantic_core.from_json(body, allow_inf_nan=False)
-        except TooLarge as error:  # FastAPI would turn any error but its own into a bare 400.
-            raise HTTPException(413, str(error)) from None
-        except ValueError as error:
-            hint = " (NaN and Infinity are not JSON)" if b"NaN" in body or b"Infinity" in body else ""
-            raise HTTPException(400, f"The body is not valid JSON: {error}{hint}.") from None
+        if not hasattr(self, "_json"):
+            self._json = _parsed(await self.body())
+        return self._json
+
+
+def _parsed(body: bytes) -> Any:
+    # Python's own parser takes NaN and lone surrogates, which could be neither stored nor sent on.
+    try:
+        json_bounds.check(body)
+        return pydantic_core.from_json(body, allow_inf_nan=False)
+    except TooLarge as error:  # FastAPI would turn any error but its own into a bare 400.
+        raise HTTPException(413, str(error)) from None
+    except ValueError as error:
+        hint = " (NaN and Infinity are not JSON)" if b"NaN" in body or b"Infinity" in body else ""
+        raise HTTPException(400, f"The body is not valid JSON: {error}{hint}.") from None
 
 
 def _too_large() -> HTTPException:

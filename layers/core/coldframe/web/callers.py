@@ -1,21 +1,24 @@
 """What routes ask for by type: the app, who is calling, and the session or space in the path."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import Field
+from starlette.exceptions import HTTPException
 
 from coldframe.accounts import Token, User
 from coldframe.app import App
 from coldframe.data import OneLine
 from coldframe.errors import Forbidden, Unauthenticated
 from coldframe.sessions import Session
+from coldframe.sessions.directory import MAX_THREAD_LENGTH
 from coldframe.storage import read_ahead
 
-_bearer = HTTPBearer(auto_error=False)
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 async def _app(request: Request) -> App:
@@ -26,9 +29,7 @@ async def _app(request: Request) -> App:
 TheApp = Annotated[App, Depends(_app)]
 
 
-def _credentials(
-    app: TheApp, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> tuple[User, Token | None]:
+def _credentials(app: TheApp, bearer: _Bearer) -> tuple[User, Token | None]:
     if not bearer:
         raise Unauthenticated("This route needs a token, sent as `Authorization: Bearer TOKEN`.")
     return app.sign_in.authenticate(bearer.credentials)
@@ -71,12 +72,19 @@ def _session(app: TheApp, user: Caller, session_id: Id) -> Session:
 OwnSession = Annotated[Session, Depends(_session)]
 
 
-async def _reading_ahead(
-    app: TheApp, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)], session_id: Id
-) -> AsyncIterator[None]:
+async def _thread(request: Request) -> str | None:
+    """Whatever names a turn's session, if the request does so properly. Refusing it otherwise is the route's job."""
+    thread = request.path_params.get("id")
+    if not thread:
+        with suppress(HTTPException, LookupError, TypeError):
+            thread = (await request.json())["threadId"]
+    return thread if isinstance(thread, str) and len(thread) <= MAX_THREAD_LENGTH else None
+
+
+async def _reading_ahead(app: TheApp, bearer: _Bearer, request: Request) -> AsyncIterator[None]:
     answers = None
-    if bearer and app.storage.remote:
-        answers = await run_in_threadpool(app.turn_reads.gather, bearer.credentials, session_id)
+    if bearer and app.storage.remote and (thread := await _thread(request)):
+        answers = await run_in_threadpool(app.turn_reads.gather, bearer.credentials, thread)
     with read_ahead.using(answers):
         yield
 

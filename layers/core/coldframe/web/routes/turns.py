@@ -44,7 +44,12 @@ def ask(
     return respond(follower, encoding, app.settings.keep_alive_seconds)
 
 
-@router.post("/sessions/{id}/turns/{runId}/replace", response_class=StreamingResponse, responses=EVENTS)
+@router.post(
+    "/sessions/{id}/turns/{runId}/replace",
+    response_class=StreamingResponse,
+    responses=EVENTS,
+    dependencies=[ReadingAhead],
+)
 def replace_turn(
     app: TheApp,
     user: Caller,
@@ -60,7 +65,7 @@ def replace_turn(
     return respond(follower, SSE, app.settings.keep_alive_seconds)
 
 
-@router.post("/agui", response_class=StreamingResponse, responses=EVENTS)
+@router.post("/agui", response_class=StreamingResponse, responses=EVENTS, dependencies=[ReadingAhead])
 def run_agent(app: TheApp, user: Caller, run: agui.RunAgentInput) -> StreamingResponse:
     """One turn, for a stock AG-UI client. A repeated `runId` follows or replays the first run."""
     if run.resume:
