@@ -3,15 +3,21 @@
 import io
 import zipfile
 from functools import partial
+from threading import Event
+from unittest import mock
 
+from coldframe.stacks import protocol
 from coldframe.stacks.runner.gitea import Logins
 from coldframe.stacks.runner.state import State
 from coldframe.testing import Call, Gate, Refuse, Step, Think
+from coldframe.toolboxes.memory import MemoryEffects
+from tests.attachments.files import pdf
 from tests.stacks.stand_in import reaches
 from tests.support.git import remote_url
 from tests.support.jobs import cast, jobs_of, settled
 from tests.support.media import FAL_KEY, OPENAI_KEY, PNG
 from tests.support.people import connector, eventually, note, ok
+from tests.web.takeover import take_over
 
 NO_KEY = "not-a-key"
 PLAN = [
@@ -105,6 +111,12 @@ class Story:
             gate.wait_reached()
             chat.cancel()
             stream.finish()
+        self._model.script(Step("Half an ", gate := Gate(), "answer."), "A whole answer.", "A later answer.")
+        with chat.asking("Taken over") as stream, chat.asking("Queued behind it") as queued:
+            stream.until("TEXT_MESSAGE_CONTENT")
+            take_over(self.server, ann, chat.id)
+            assert stream.finish().of("message-dropped")
+            queued.finish()
 
         long = self.chat("Long")
         self.turn(long, "Before the clearing", "Soon forgotten.")
@@ -132,7 +144,11 @@ class Story:
             return ok(ann.post(f"{path}/{upload(path, content, **fields)}/complete"))
 
         attach = partial(finish, f"{chat.path}/attachments")
-        sent = [attach(b"Leeks and kale.", name="list.txt"), attach(PNG, name="dot.png")]
+        sent = [
+            attach(b"Leeks and kale.", name="list.txt"),
+            attach(PNG, name="dot.png"),
+            attach(pdf("Sow in March"), name="guide.pdf"),
+        ]
         self.turn(chat, "Read these", "Read.", attachmentIds=[each["id"] for each in sent])
         attach(b"Never sent.", name="unsent.txt")
         finish(f"{self.board.path}/image-uploads", PNG)
@@ -158,6 +174,16 @@ class Story:
         then = [{"type": "research", "prompt": "Work on"}]
         self.turn(chat, "Delegate", Call("spawn_sub_agent", type="generic", prompt="Work", then=then), "Delegated.")
         assert {job["status"] for job in settled(chat)} == {"done"}
+
+        cast(
+            self._model,
+            {
+                "Delegate": [Call("spawn_sub_agent", type="generic", prompt="Fail"), "Delegated."],
+                "Fail": [Refuse(400, "No.")],
+            },
+        )
+        chat.ask("Delegate once more")
+        assert settled(chat)[-1]["status"] == "failed"
 
         chat = self.chat("Scheduled")
         weekly = {"repeat": "weekly", "weekdays": ["mon"], "time": "08:00", "timeZone": "Europe/Paris"}
@@ -211,6 +237,31 @@ class Story:
         chat.ask("Order more")
         eventually(lambda: ok(ann.get("/api/mcp-servers"))["items"][-1]["error"])
         ok(ann.delete(f"/api/mcp-servers/{closed['id']}"))
+
+    def unfinished_code(self, launches, git):
+        """Bob's, so that Ann's stack stays stopped."""
+        git("push", remote_url(self.bob, "app"), "main")
+        spawn = Call("spawn_sub_agent", type="coding", prompt="Add late", repo="app")
+        self.turn(chat := self.chat("Unfinished code", self.board.seen_by(self.bob)), "Code", spawn, "Delegated.")
+        task = (runner := launches.next()).task()
+        ok(runner.tell(task, "Before the crash."))
+        # The server keeps a call that it cannot pass on as it is.
+        self._model.script(Step(Call.raw("bash", '{"command": "ls'), finish="length"))
+        asked = {"model": "any", "messages": [{"role": "user", "content": "List."}]}
+        ok(runner.post(f"{protocol.MODEL}/chat/completions", json=asked))
+        eventually(
+            lambda: (
+                "Before the crash." in self.bob.get(f"/api/sessions/{jobs_of(chat)[0]['transcriptId']}/messages").text
+            )
+        )
+
+    def unfinished_memory(self):
+        """The space's log has decided on the write, which has not yet landed."""
+        chat = self.chat("Unfinished memory", self.bob.new_space("Bob's own"))
+        self._model.script(Call("commit_memory", path="late.md", content="Before the crash\n"))
+        with mock.patch.object(MemoryEffects, "land", side_effect=lambda *_: Event().wait()) as never_landing:
+            self._closing.enter_context(chat.asking("Remember"))
+            eventually(lambda: never_landing.called)
 
     def loose_ends(self):
         self.turn(self.chat("Waiting"), "Ring", Call("ring_bell", times=2))

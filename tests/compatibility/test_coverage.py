@@ -16,6 +16,8 @@ from coldframe.toolboxes.board import board
 from coldframe.toolboxes.garden import garden
 from tests.compatibility.folders import FOLDERS
 
+DOCS = Path(__file__).parents[2] / "docs"
+
 NAME = re.compile(r'"([a-z-]+)/[{"]|(?:Table|Single)\([^,]+, "([a-z-]+)"')
 """How the source spells a log, a group of records, or a folder of blobs."""
 
@@ -24,8 +26,6 @@ EXCUSED = {
     "blobs": "a root in S3",
     "answers": "only on Lambda, and for minutes",
     "schedule": "part of an idempotency key",
-    "stack-tasks": "only while a stack runs, and its record would name a process of this machine",
-    "stack-replies": "the same",
 }
 
 
@@ -35,6 +35,11 @@ def in_logs(prefix):
 
 def in_records(prefix):
     return [record for folder in FOLDERS for record in folder.records() if record.group.startswith(prefix)]
+
+
+def first_column(page, heading):
+    table = (DOCS / page).read_text(encoding="utf-8").partition(f"| {heading} |")[2].partition("\n\n")[0]
+    return {name for row in table.splitlines() for name in re.findall(r"`([a-z-]+)`", row.split("|")[1])}
 
 
 def test_every_kind_of_log_record_and_blob_is_in_a_folder():
@@ -65,6 +70,16 @@ def test_every_kind_of_job_and_of_due_work_is_in_a_folder(embedded):
 
     assert set(app.jobs.kinds) - {json.loads(record.value)["kind"] for record in in_records("jobs/")} == set()
     assert set(app.clock._handlers) - {record.key for record in in_records("due/")} == set()
+
+
+def test_every_event_in_the_manual_is_in_a_recorded_stream():
+    """So that a release which drops one, or one of its fields, fails `test_every_answer_still_holds`."""
+    told = first_column("api.md", "`CUSTOM` event") | first_column("jobs.md", "Event")
+    answers = (each for folder in FOLDERS for each in folder.recorded["answers"].values())
+    streams = (answer for each in answers for path, answer in each.items() if path.endswith("/events"))
+
+    assert {"summary", "job-error"} <= told, "The tables are no longer found."
+    assert told - {event.get("name") for stream in streams for event in stream} == set()
 
 
 def test_this_format_has_a_folder():

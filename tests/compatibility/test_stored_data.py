@@ -36,15 +36,15 @@ class Opened:
     def space(self, name):
         return Space(self.ann, self._find("/api/spaces", "name", name))
 
-    def chat(self, title):
-        return Session(self.ann, self._find("/api/sessions", "title", title))
+    def chat(self, title, owner="ann"):
+        return Session(self.people[owner], self._find("/api/sessions", "title", title, owner))
 
     def losses(self):
         then = self.recorded["answers"]
         return list(losses(then, {name: answers_of(self.people[name]) for name in then}))
 
-    def _find(self, path, field, value):
-        return next(each["id"] for each in self.recorded["answers"]["ann"][path] if each[field] == value)
+    def _find(self, path, field, value, owner="ann"):
+        return next(each["id"] for each in self.recorded["answers"][owner][path] if each[field] == value)
 
 
 @pytest.fixture(params=FOLDERS, ids=lambda folder: folder.path.name)
@@ -138,7 +138,7 @@ def test_people_go_on_where_they_left_off(back_then, start, model, tmp_path):
 
 
 @pytest.mark.slow
-def test_work_that_was_cut_off_is_finished(back_then, start, model):
+def test_work_that_was_cut_off_is_finished(back_then, start, model, tmp_path):
     cast(model, {"": ["Finished."]})
     back_then.shift(timedelta(minutes=11))
     opened = start(clock_seconds=0.05)
@@ -148,6 +148,17 @@ def test_work_that_was_cut_off_is_finished(back_then, start, model):
     assert [message["content"] for message in chat.messages("assistant")][-2:] == ["Finished.", "Finished."]
     assert opened.space("Plans").texts().count("Before the crash") == 1
     assert [(job["status"], job["result"]) for job in settled(opened.chat("Unfinished job"))] == [("done", "Finished.")]
+
+    remembering = opened.chat("Unfinished memory", "bob")
+    eventually(lambda: not remembering.running())
+    assert ok(remembering.person.get("/api/memory/files/late.md"))["content"] == "Before the crash\n"
+
+    task = (runner := start.launches.next()).task()
+    ok(runner.tell(task, "After it."))
+    ok(runner.hand_in(task, summary="Added.", uploadId=runner.commit(task, tmp_path / "late", "late")))
+    [job] = settled(coding := opened.chat("Unfinished code", "bob"))
+    said = [message["content"] for message in Session(coding.person, job["transcriptId"]).messages("assistant")]
+    assert (job["status"], said[:2]) == ("done", ["Before the crash.", "After it."])
 
 
 @pytest.mark.slow

@@ -84,8 +84,10 @@ def write(target, scratch, running):
     story.sessions()
     story.files()
     story.jobs(providers)
-    story.code(launches, Git(scratch / "work/app").init())
+    story.code(launches, git := Git(scratch / "work/app").init())
     story.connections(mcp)
+    story.unfinished_code(launches, git)
+    story.unfinished_memory()
     story.loose_ends()
 
     people = (story.ann, story.bob)
