@@ -66,7 +66,7 @@ def answers_of(person):
             read(f"{pulls}/{pull['number']}/diff")
     for path in ("/api/tokens", "/api/schedules", "/api/usage", "/api/memory/goals"):
         read(path)
-    read("/api/stack", "warning")
+    read("/api/stack", "warning", "state", "links")  # A stack that was running may be found dead at once.
     if url := ok(person.get("/api/me/export"))["url"]:
         file("/api/me/export", url)
     if read("/api/me")["admin"]:
