@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from coldframe.attachments.contents import examine
-from coldframe.errors import Invalid
+from coldframe.errors import Invalid, TooLarge
 from tests.attachments.files import pdf, picture
 
 FRENCH = "plante;prix\ncéleri à côtes;3 €\nmâche d\u2019été;2 €\n"
@@ -47,6 +47,13 @@ def test_a_file_of_no_use_is_refused_with_its_cause(data, cause):
 
 def shown(data):
     return Image.open(io.BytesIO(examine("picture", data).for_model))
+
+
+def test_a_file_that_takes_too_long_to_read_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("coldframe.attachments.contents._SECONDS", 0)
+
+    with pytest.raises(TooLarge, match="This PDF takes more than 0 seconds to read"):
+        examine("a.pdf", pdf("Sow leeks"))
 
 
 def test_a_photo_is_scaled_down_turned_upright_and_loses_its_metadata():

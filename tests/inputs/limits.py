@@ -206,6 +206,9 @@ LIMITS = {
     ),
     "pixels": Limit(lambda t, n: attach(t, png(n)), None, (8001, 2**31 - 1), 422, "64,000,000 pixels"),
     "an unpacked PDF": Limit(lambda t, n: attach(t, pdf_that_unpacks_to(n)), None, (700 * MB,), 422, "much memory"),
+    "characters in a PDF": Limit(
+        lambda t, n: attach(t, files.pdf(*["x" * (n // 10)] * 10)), None, (10 * MB + 10,), 422, "10,000,000 characters"
+    ),
     "an image on a board": Limit(
         lambda t, n: post(t, f"{t.board.path}/image-uploads", {"size": n}), 20 * MB, (20 * MB + 1,), 413, "20,000,000"
     ),
