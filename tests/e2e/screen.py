@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from tests.support.people import eventually
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
@@ -54,6 +56,8 @@ class Screen:
 
     def say(self, message):
         self.composer.fill(message)
+        # Enter does nothing until the server has answered for the last message, which may be on show before that.
+        expect(self.button("Send")).to_be_enabled()
         self.composer.press("Enter")
 
     def until(self, look):
