@@ -18,6 +18,12 @@ def of_kind(garden, kind):
     return [entity for entity in garden.entities().values() if entity["kind"] == kind]
 
 
+def fitted_plot(screen):
+    """The lawn's box. It is first drawn in the canvas's corner, and only then does the camera fit it."""
+    lawn, edge = screen.garden.locator(".lawn"), screen.garden.bounding_box()["x"]
+    return eventually(lambda: (box := lawn.bounding_box())["x"] > edge and box)
+
+
 def test_a_turn_plants_a_bed_that_is_drawn_to_scale_and_then_undone(site, model, open_space):
     garden = new_garden(site)
     garden.create(BED)
@@ -60,7 +66,7 @@ def test_a_turn_brings_its_change_into_view_but_not_while_a_bed_is_being_dragged
     model.script(Step(gate, shed), "Built.", hut, "Built again.")
     screen = open_space(garden, reduced_motion="reduce")
     bed, lawn, mouse = screen.garden.get_by_label("Bed “Salad”"), screen.garden.locator(".lawn"), screen.page.mouse
-    whole = lawn.bounding_box()
+    whole = fitted_plot(screen)
     for _ in range(3):
         screen.button("Zoom in").click()
     screen.say("Build a shed")
@@ -183,7 +189,7 @@ def test_a_refusal_names_the_bed_a_smaller_plot_warns_and_a_phone_reaches_the_in
     screen = open_space(garden, reduced_motion="reduce")
     bed = screen.garden.get_by_label("Bed “Salad”")
 
-    plot = screen.garden.locator(".lawn").bounding_box()
+    plot = fitted_plot(screen)
     screen.drag(bed, 0, plot["y"] - bed.bounding_box()["y"] - bed.bounding_box()["height"])
     expect(screen.page.get_by_text("not saved. “Salad”: Its centre is outside the garden")).to_be_visible()
 
