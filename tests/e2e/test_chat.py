@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from coldframe.testing import Call, Gate, Refuse, Step, Think
+from tests.support.due_work import fall_due
+from tests.support.faults import leases
 from tests.support.people import note
 
 
@@ -121,26 +123,26 @@ def test_the_assistant_is_told_what_is_selected(board, model, open_space):
 
 
 def test_after_the_server_is_killed_the_page_says_so_keeps_edits_and_shows_one_answer(
-    monkeypatch, request, model, open_space
+    fresh_site, embedded, model, open_space
 ):
-    monkeypatch.setenv("COLDFRAME_LEASE_SECONDS", "1")
-    site = request.getfixturevalue("fresh_site")
-    site.connect(model)
-    board = site.admin.new_space()
+    fresh_site.connect(model)
+    board = fresh_site.admin.new_space()
     board.create(note("Peas", id="peas"))
     model.script(Step("The first attempt ", Gate()), "The second attempt.")
     screen = open_space(board)
     screen.say("Hello")
     expect(screen.chat).to_contain_text("The first attempt")
 
-    site.kill()
+    fresh_site.kill()
     expect(screen.page.get_by_text("Offline")).to_be_visible()
     screen.drag(screen.thing("Peas"), 120, 0)
     screen.say("Unsent words")
     expect(screen.page.get_by_role("alert")).to_contain_text("Not sent")
     expect(screen.composer).to_have_value("Unsent words")
 
-    site.start()
+    [lease] = leases(embedded, board)
+    assert fall_due(embedded, [lease])
+    fresh_site.start()
     expect(screen.turns.locator(".markdown")).to_have_text(["The second attempt."])
     expect(screen.page.get_by_text("Offline")).to_be_hidden()
     screen.button("History").click()
