@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from coldframe.testing import Call
+from coldframe.testing import Call, Gate, Step
 from tests.support.jobs import cast
 from tests.support.media import OPENAI_KEY, FakeProviders, openai_error
-from tests.support.people import ok
+from tests.support.people import eventually, ok
 
 pytestmark = pytest.mark.slow
 
@@ -62,10 +62,12 @@ def test_a_provider_is_connected_and_its_image_shown_though_the_first_link_has_e
     assert screen.faults() == []
     screen.link("Close settings").click()
 
-    page.route("**/api/blobs/**", lambda route: route.fulfill(status=404), times=1)
+    expired = []
+    page.route("**/api/blobs/**", lambda route: expired.append(route) or route.fulfill(status=404), times=1)
     screen.say("Draw a shed")
     for image in screen.garden.get_by_alt_text("A shed"), screen.chat.get_by_alt_text("Mine"):
         expect(image).to_have_js_property("naturalWidth", 1)
+    assert expired
     expect(screen.chat).to_contain_text("Made an image “A shed”")
     expect(screen.link("Theirs")).to_be_visible()
     assert [paid.model for paid in providers.paid] == ["painter"]
@@ -88,13 +90,17 @@ def test_a_provider_is_connected_and_its_image_shown_though_the_first_link_has_e
 
 def test_a_placeholder_shows_progress_and_then_a_failure_a_cancel_or_a_video(serve, model, providers, open_space):
     videos = [Call("generate_video", prompt="Rain"), Call("generate_video", prompt="Snow")]
-    cast(model, {"Film": [*videos, Call("generate_image", prompt="Hail"), "Under way."]})
+    image = Gate()
+    cast(model, {"Film": [*videos, Step(image, Call("generate_image", prompt="Hail")), "Under way."]})
     providers.finishing.clear()
     providers.fail("submit", None, None, openai_error(400, "moderation_blocked", "Not allowed."))
     board = serve(**providers.settings(), media_wait_seconds=0.01).person("ann").new_space()
     screen = open_space(board, reduced_motion="reduce")
     providers.video = bytes(screen.page.evaluate(RECORD))
     screen.say("Film the weather")
+    # Jobs run side by side, and the refusal goes to whichever is the third to submit.
+    eventually(lambda: len(providers.paid) == 2)
+    image.open()
     expect(screen.chat).to_contain_text("Began to make a video “Rain”")
     expect(screen.thing("Rain").get_by_role("status")).to_have_text(re.compile("^(?!Making the video)."))
     expect(screen.things.filter(has_text="This image was not made.")).to_have_count(1)
