@@ -129,7 +129,7 @@ def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_
     sign_in(xena)
     expect(screen.button("Copy my text")).to_be_visible()
     screen.button("Bring it back").click()
-    screen.until(lambda: sorted(board.texts()) == ["Beans", "Half a thought"])
+    screen.until(lambda: board.texts() == ["Beans", "Half a thought"])
 
 
 def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, open_space):
@@ -154,6 +154,7 @@ def test_a_chat_is_renamed_cleared_and_deleted_and_then_its_space(board, model, 
 
     screen.choose("Plans", "Delete space")
     screen.button("Delete").click()
+    expect(screen.page).not_to_have_url(re.compile(board.id))
     expect(screen.page.locator(f"a[href='/spaces/{board.id}']")).to_have_count(0)
     expect(screen.composer).to_be_visible()
     assert board.person.get(board.path).status_code == 404
