@@ -29,7 +29,9 @@ A_RUN = {"threadId": "<session>", "runId": "r", "messages": [{"id": "m", "role":
 A_CODE = {"json": {"code": "c", "verifier": "v" * 43, "nonce": "n"}}
 SIGN_OUT = "POST /api/sign-out"
 """Goes last, since it ends the token."""
-A_SCHEDULE = {"sessionId": "<session>", "prompt": "A private errand", "timing": {"repeat": "daily", "time": "08:00"}}
+FAR_OFF = {"repeat": "once", "date": "2999-01-01", "time": "08:00"}
+"""A schedule that fell due during a test would change the owner's things."""
+A_SCHEDULE = {"sessionId": "<session>", "prompt": "A private errand", "timing": FAR_OFF}
 UNSIGNED = Row(404, 404, anonymous=404, owner=404)
 STACKS_ONLY = Row(401, 401, owner=401)
 
