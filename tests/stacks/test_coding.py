@@ -1,5 +1,6 @@
 import json
 import threading
+import time
 
 import pytest
 
@@ -143,21 +144,27 @@ def test_neither_a_poll_nor_a_page_carries_every_pull_request(serve, launches, t
 
 
 def test_cancel_undo_deadline_and_stop_withdraw_the_task_and_refuse_its_result(serve, launches, model, tmp_path):
-    ann = serve(**launches.settings).person("ann")
+    server = serve(**launches.settings, coding_seconds=600)
+    ann = server.person("ann")
     board = ann.new_space()
     chat = board.new_session()
-    hurried = chat.seen_by(serve(**launches.settings, coding_seconds=1).person("ann"))
+
+    def run_out_of_time(job):
+        server.app.jobs.directory.change(job["id"], lambda stored: setattr(stored, "deadline", time.time()))
+        ended(chat, job["id"])
+
     ways = [
-        (chat, lambda job: ok(ann.post(f"/api/jobs/{job['id']}/cancel")), "It was cancelled."),
-        (chat, lambda job: undo_turn_of(board, job), "undone"),
-        (hurried, lambda job: ended(chat, job["id"]), "time limit"),
-        (chat, lambda _: ok(ann.post("/api/stack/stop")), "Its stack was stopped."),
+        (lambda job: ok(ann.post(f"/api/jobs/{job['id']}/cancel")), "It was cancelled."),
+        (lambda job: undo_turn_of(board, job), "undone"),
+        (run_out_of_time, "time limit of 10 minutes"),
+        (lambda _: ok(ann.post("/api/stack/stop")), "Its stack was stopped."),
     ]
     runner = bundle = None
-    for session, withdraw, cause in ways:
-        job_id = spawn(model, session)["jobId"]
+    for withdraw, cause in ways:
+        asked_at, job_id = time.time(), spawn(model, chat)["jobId"]
         runner = runner or launches.next()
         task = runner.task()
+        assert asked_at <= task["deadline"] - 600 <= time.time()
         bundle = bundle or runner.commit(task, tmp_path / "clone", "late.txt")
         withdraw(jobs_of(chat)[-1])
         assert runner.poll()["task"] is None

@@ -159,8 +159,18 @@ def test_a_broken_stack_is_cleared_away_and_fails_its_job(serve, launches, model
         eventually(lambda runner=runner: runner.gone)
     assert "did not save its state" in reaches(stubborn, "failed")["error"]
     eventually(lambda: deaf.gone)
-    assert ok(chat.person.post("/api/stack/start"))["error"] is None
-    assert launches.next().token != runner.token
+
+
+def test_a_failed_stack_starts_afresh(serve, launches):
+    ann = serve(**launches.settings).person("ann")
+    ok(ann.post("/api/stack/start"))
+    failed = launches.next()
+    ok(failed.post(protocol.GOODBYE, json={"error": "The disk is full."}))
+    assert reaches(ann, "failed")["error"]
+    eventually(lambda: failed.gone)
+
+    assert ok(ann.post("/api/stack/start"))["error"] is None
+    assert launches.next().token != failed.token
 
 
 def test_a_command_that_cannot_run_is_named(serve, launches):
