@@ -1,13 +1,12 @@
 """The manual's two toolboxes, loaded from their files."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from coldframe.testing import Call, Step
+from tests.support.loopback import Answer, Loopback
 from tests.support.people import note, ok, refusal
 
 ROOT = Path(__file__).parents[2]
@@ -16,26 +15,14 @@ TOKEN = "a-secret/token"
 
 @pytest.fixture
 def webhook():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append((self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
-            self.send_response(*server.answer)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.answer = [], (204,)
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    with Loopback(lambda _: Answer(status=204)) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
 def server(monkeypatch, serve, webhook):
     monkeypatch.setenv("COLDFRAME_TOOLBOXES", str(ROOT / "examples"))
-    monkeypatch.setenv("COLDFRAME_NOTIFY_URL", f"http://127.0.0.1:{webhook.server_port}/team")
+    monkeypatch.setenv("COLDFRAME_NOTIFY_URL", f"{webhook.url}/team")
     monkeypatch.setenv("COLDFRAME_NOTIFY_TOKEN", TOKEN)
     return serve()
 
@@ -66,9 +53,10 @@ def test_the_webhook_gets_the_caller_the_secret_and_a_key_for_each_call(model, b
 
     turn = chat.ask()
 
-    assert [body for _, body in webhook.posts] == [{"from": "ann", "text": "One"}, {"from": "ann", "text": "Two"}]
-    assert {headers["Authorization"] for headers, _ in webhook.posts} == {f"Bearer {TOKEN}"}
-    assert len({headers["Idempotency-Key"] for headers, _ in webhook.posts}) == 2
+    posts = [asked for asked in webhook.requests if asked.method == "POST"]
+    assert [json.loads(post.body) for post in posts] == [{"from": "ann", "text": "One"}, {"from": "ann", "text": "Two"}]
+    assert {post.headers["Authorization"] for post in posts} == {f"Bearer {TOKEN}"}
+    assert len({post.headers["Idempotency-Key"] for post in posts}) == 2
     assert turn.tool_results == [{"sent": True}] * 2
     assert (turn.result["changeSetId"], board.change_sets()) == (None, [])
 
@@ -83,7 +71,7 @@ def test_undo_lists_an_outside_effect_as_not_reverted(model, ann, board, chat):
 
 
 def test_a_secret_that_an_error_quotes_reaches_neither_model_nor_page_nor_log(caplog, model, chat, webhook):
-    webhook.answer = (401, f"Bad token {TOKEN}")
+    webhook.answer = lambda _: Answer(f"HTTP/1.0 401 Bad token {TOKEN}\r\n\r\n".encode(), status=None)
     model.script(Call("notify_team", text="Hello"), "It failed.")
 
     turn = chat.ask()

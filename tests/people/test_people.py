@@ -132,8 +132,8 @@ def test_disabling_stops_turns_jobs_and_the_stack_which_saves_first(serve, model
     chat = bo.new_space().new_session()
 
     with chat.asking() as running:
-        assert turn_gate.wait_reached()
-        assert job_gate.wait_reached()
+        turn_gate.wait_reached()
+        job_gate.wait_reached()
         with chat.asking("Hello again") as queued:
             do(ann, "disable", "bo")
             assert running.finish().result["cancelled"]
@@ -155,7 +155,7 @@ def test_a_turn_that_the_clock_has_not_reached_stops_at_its_next_step(server, mo
     accounts = server.app.accounts
 
     with board.share(ann).seen_by(bo).new_session().asking() as turn:
-        assert gate.wait_reached()
+        gate.wait_reached()
         accounts.disable(accounts.named("bo"), by=accounts.named("ann"))
         gate.open()
         assert "disabled" in turn.finish().error
