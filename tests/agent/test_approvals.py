@@ -6,15 +6,10 @@ import pytest
 
 from coldframe import Toolbox
 from coldframe.testing import Call, Step
-from tests.support.faults import BY_HAND, Crash, Errands, Pair, take_over
+from tests.support.faults import BY_HAND, Crash, Pair, take_over
 from tests.support.jobs import cast, jobs_of, news, settled
 from tests.support.media import FakeProviders
 from tests.support.people import Session, eventually, note, ok, refusal
-
-
-@pytest.fixture
-def errands():
-    return Errands()
 
 
 @pytest.fixture

@@ -6,15 +6,8 @@ import time
 import pytest
 
 from coldframe.testing import Call, Frames, Gate, Pause, Step
-from tests.support.faults import Crash, Errands, Freeze, Pair
+from tests.support.faults import Crash, Freeze, Pair
 from tests.support.people import eventually, note, ok, refusal
-
-
-@pytest.fixture
-def errands():
-    errands = Errands()
-    yield errands
-    errands.finish()
 
 
 @pytest.fixture

@@ -1,15 +1,8 @@
 import pytest
 
 from coldframe.testing import Call, Gate, Step
-from tests.support.faults import Crash, Errands, Freeze, Pair, leases, take_over
+from tests.support.faults import Crash, Freeze, Pair, leases, take_over
 from tests.support.people import eventually, note
-
-
-@pytest.fixture
-def errands():
-    errands = Errands()
-    yield errands
-    errands.finish()
 
 
 @pytest.fixture
@@ -51,10 +44,11 @@ def test_a_call_with_an_outside_effect_is_not_run_again_and_its_outcome_is_unkno
 
 def test_a_worker_that_wakes_while_its_successor_runs_adds_nothing(model, pair):
     board, here, there = pair.new_chat()
-    stale = Step("Stale.", Call("create_shapes", shapes=[note("stale")]))
+    stale = Step(accepted := Gate(), "Stale.", Call("create_shapes", shapes=[note("stale")]))
     model.script(stale, Step("Fresh ", gate := Gate(), "answer."))
     freeze = pair.inject(board, Freeze("answered"))
     start(here)
+    accepted.open()  # Any sooner, and the freeze could catch the request too.
     freeze.wait()
     sleeper = pair.workers()
 

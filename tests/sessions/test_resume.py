@@ -70,10 +70,11 @@ def test_resuming_after_any_event_on_either_server_gives_the_same_turn(model, pa
 
 def test_a_client_that_is_ahead_of_the_log_waits_for_it_on_another_server(model, pair):
     board, here, there = pair.new_chat()
-    model.script(Step(Think("Hm 🤔"), "Not 🌱 yet ", gate := Gate(), "logged."))
+    model.script(Step(accepted := Gate(), Think("Hm 🤔"), "Not 🌱 yet ", gate := Gate(), "logged."))
     stall = pair.inject(board, Stall("wrote"))
 
     with here.asking() as turn:
+        accepted.open()  # Any sooner, and the stall could catch the request too.
         turn.until(lambda stream: stream.text == "Not 🌱 yet ")
         seen = len(turn.events)
         assert there.messages("assistant") == []

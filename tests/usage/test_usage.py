@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from coldframe.testing import Call, Frames
+from coldframe.testing import Call, Frames, Gate
 from tests.support.faults import Crash, Pair, take_over
 from tests.support.jobs import cast, settled
 from tests.support.media import FakeProviders
@@ -56,9 +56,10 @@ def test_usage_is_counted_by_turn_job_and_person(serve, model):
 def test_a_turn_is_counted_once_whenever_its_server_dies(serve, embedded, model, at):
     pair = Pair(serve, embedded, model_prices=PRICES)
     board, here, there = pair.new_chat()
-    model.script(costing(Call("describe_canvas")), costing("Done."))
+    model.script(Frames([accepted := Gate(), *costing(Call("describe_canvas")).frames]), costing("Done."))
     crash = pair.inject(board, Crash(*at))
     with here.asking():
+        accepted.open()  # Any sooner, and the crash could take the request with it.
         crash.wait()
     pair.wait_for_workers()
     take_over(pair.second, board)
@@ -86,10 +87,12 @@ def test_a_spent_budget_stops_new_work_until_an_administrator_raises_it(serve, m
     assert ok(ann.delete(budget))["budget"] == {"cost": None, "tokens": 1000}
 
 
-def test_a_rate_limit_refuses_turns_and_jobs_and_says_when_to_try_again(serve, model):
+def test_a_rate_limit_refuses_turns_and_jobs_and_says_when_to_try_again(monkeypatch, serve, model):
+    # A minute has just begun, so that all three starts fall within it.
+    now, skip = time.time, 60 - time.time() % 60
+    monkeypatch.setattr(time, "time", lambda: now() + skip)
     chat = serve(starts_a_minute=1).person("ann").new_space().new_session()
     model.script(Call("spawn_sub_agent", type="generic", prompt="Work"), "Ok.")
-    eventually(lambda: time.time() % 60 < 50)  # So that both starts fall in one minute.
     assert "limit of 1 a minute" in chat.ask().tool_results[0]["error"]
     refused = chat.person.post(chat.turns_path, json={"message": "More"})
     assert "Try again in" in refusal(refused, 429)
