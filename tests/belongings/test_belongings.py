@@ -6,9 +6,11 @@ import sqlite3
 import time
 import zipfile
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from coldframe.belongings.erasure import Erasure
 from coldframe.storage.formats import FORMAT
 from coldframe.testing import Call, Step
 from tests.repositories.parts import Project
@@ -34,11 +36,12 @@ def shared(server, ann, model, tmp_path):
     upload = ok(ann.post(f"{chat.path}/attachments", json={"name": "../list.txt", "size": 9}))
     ok(ann.put(upload["url"], content=b"hers file"))
     attachment = ok(ann.post(f"{chat.path}/attachments/{upload['id']}/complete"))
+    far_off = f"{datetime.now(UTC) + timedelta(hours=12):%H:%M}"
     calls = [
         Call("create_shapes", shapes=[note("hers note")]),
         Call("commit_memory", path="me.md", content="hers memory"),
         Call("generate_image", prompt="hers image"),
-        Call("create_schedule", prompt="hers schedule", when={"repeat": "daily", "time": "08:00"}),
+        Call("create_schedule", prompt="hers schedule", when={"repeat": "daily", "time": far_off}),
         Call("spawn_sub_agent", type="generic", prompt="Work on hers"),
     ]
     cast(
@@ -131,8 +134,10 @@ def test_a_deleted_persons_space_never_passes_to_somebody_who_was_no_member(serv
 def test_the_last_administrator_can_go_only_if_nobody_else_is_here(serve):
     server = serve()
     ann, bob = server.person("ann"), server.person("bob")
+    ann_id = ok(ann.get("/api/me"))["id"]
     assert "last administrator" in refusal(ann.post("/api/me/delete", json={"name": "ann"}), 409)
     ok(bob.post("/api/me/delete", json={"name": "bob"}))
     ok(ann.post("/api/me/delete", json={"name": "ann"}))
-    eventually(lambda: not server.app.accounts.find("ann"))
+    eventually(lambda: not server.app.clock.is_scheduled(Erasure.LEAVE, ann_id))
+    assert not server.app.accounts.find("ann")
     assert ok(server.person("ann").get("/api/me"))["admin"]
