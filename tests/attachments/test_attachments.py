@@ -1,12 +1,12 @@
 """From the upload to the model, and until they are gone."""
 
 import json
-from dataclasses import replace
 
 from coldframe.attachments import Attachments
 from coldframe.sessions import Sessions
 from coldframe.testing import Call, Step
 from tests.attachments.files import attach, complete, link, picture, signed, upload
+from tests.support.due_work import fall_due, pending
 from tests.support.jobs import Heard, cast, settled
 from tests.support.people import eventually, ok, refusal
 
@@ -24,14 +24,8 @@ def images_in(request):
 
 
 def let_time_pass(app, kind):
-    records = app.storage.records
-
-    def waiting():
-        return [record for record in records.due(2e10, limit=100) if record.key == kind]
-
-    for record in waiting():
-        records.put(replace(record, due=1, version=f"{record.version}0"), expect=record.version)
-    eventually(lambda: not waiting())
+    assert fall_due(app.storage, pending(app.storage, kind))
+    eventually(lambda: not pending(app.storage, kind))
 
 
 def kept(app):

@@ -6,7 +6,8 @@ import pytest
 
 from coldframe.accounts import Accounts
 from coldframe.testing import Call, Step
-from tests.support.jobs import finished, settled
+from tests.support.due_work import fall_due, pending
+from tests.support.jobs import finished, jobs_of, settled
 from tests.support.media import (
     FAL_KEY,
     HANG_UP,
@@ -110,9 +111,15 @@ def test_passing_trouble_is_ridden_out_for_the_price_of_one_request(ann, chat, p
 
 
 @pytest.mark.parametrize(
-    "settings", [{"video_seconds": 1, "image_provider": None, "image_url": None, "image_key": None}]
+    "settings", [{"video_seconds": 120, "image_provider": None, "image_url": None, "image_key": None}]
 )
-def test_a_provider_that_is_not_there_or_never_finishes_fails_the_job(ann, providers, fails):
+def test_a_provider_that_is_not_there_or_never_finishes_fails_the_job(server, ann, chat, providers, fails):
+    def two_minutes_pass():
+        """Once the provider has the request. A short limit could run out before that."""
+        server.app.jobs.directory.change(
+            jobs_of(chat)[-1]["id"], lambda job: setattr(job, "deadline", job.deadline - 120)
+        )
+
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}"
@@ -120,7 +127,8 @@ def test_a_provider_that_is_not_there_or_never_finishes_fails_the_job(ann, provi
         fails("image", "4 times. The provider could not be reached", sent=0, paid=0)
 
     providers.finishing.clear()
-    fails("video", "time limit")
+    providers.fail("status", two_minutes_pass)
+    fails("video", "time limit of 2 minutes")
     assert providers.paid[0].cancelled
 
 
@@ -142,7 +150,6 @@ def test_a_killed_server_resumes_what_was_queued_and_pays_for_nothing_twice(
     variables = providers.variables() | {
         "COLDFRAME_MODEL": "scripted",
         "COLDFRAME_MODEL_URL": model.url,
-        "COLDFRAME_LEASE_SECONDS": "1.5",
         "COLDFRAME_CLOCK_SECONDS": "0.1",
         "COLDFRAME_MEDIA_WAIT_SECONDS": "0.01",
     }
@@ -160,6 +167,7 @@ def test_a_killed_server_resumes_what_was_queued_and_pays_for_nothing_twice(
         assert chat.ask().text == "Soon."
         eventually(lambda: len(providers.paid) == 3)
         doomed.kill()
+    assert fall_due(embedded, pending(embedded, "job"))
 
     providers.finishing.set()
     ann = serve(**providers.settings()).person("ann")

@@ -9,6 +9,7 @@ from coldframe.errors import Unavailable
 from coldframe.testing import Call, Gate, Step
 from coldframe.toolboxes.board.entities import Note
 from coldframe.undo import Undo
+from tests.support.due_work import fall_due, pending
 from tests.support.people import connector, eventually, note, ok
 
 
@@ -168,13 +169,13 @@ def test_only_its_author_sees_the_words_of_a_turn(server, model, ann, board, tur
     model.script(Call("list_changes"), "Listed.")
 
     seen = [
-        str(theirs.new_session().ask().events),
-        str(model.requests[-1]),
-        bo.get(f"{board.path}/changes?after=0").text,
+        theirs.new_session().ask().events,
+        model.requests[-1],
+        ok(bo.get(f"{board.path}/changes?after=0")),
     ]
-    seen += [bo.get(f"/api/change-sets/{id}{part}").text for id in (done, undo) for part in ("", "/changes", "/undo")]
+    seen += [ok(bo.get(f"/api/change-sets/{id}{part}")) for id in (done, undo) for part in ("", "/changes", "/undo")]
 
-    assert not any("secret" in text for text in seen)
+    assert "secret" not in str(seen)
     for space, words in ((board, "My secret reason"), (theirs, "Added 1 note")):
         assert [item["summary"] for item in space.change_sets()] == [f"Redo: {words}", f"Undo: {words}", words]
 
@@ -231,7 +232,7 @@ class FailingSessionLogs:
 
 def test_an_undo_that_landed_is_acknowledged_and_its_session_is_told_later(serve, embedded, model):
     log = FailingSessionLogs(embedded.log)
-    server = serve(storage=replace(embedded, log=log), lease_seconds=1)
+    server = serve(storage=replace(embedded, log=log))
     board = server.person("ann").new_space()
     chat = board.new_session()
     model.script(draw(note()), "Done.", "I see.")
@@ -242,6 +243,8 @@ def test_an_undo_that_landed_is_acknowledged_and_its_session_is_told_later(serve
     log.down = False
 
     assert board.entities() == {}
+    [lease] = pending(embedded, Undo.DUE)
+    assert fall_due(embedded, [lease])
     eventually(lambda: not server.app.clock.is_scheduled(Undo.DUE, done))
     chat.ask()
     assert str(model.requests[-1]).count(f"{done} (added 1 note) was undone") == 1
