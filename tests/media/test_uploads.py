@@ -11,7 +11,7 @@ def start(board, size):
 
 
 def send(board, upload, content):
-    return httpx2.put(board.person.base_url.join(upload["url"]), content=content, verify=False)
+    return httpx2.put(board.person.base_url.join(upload["url"]), content=content, verify=False, timeout=60)
 
 
 def complete(board, upload):

@@ -209,7 +209,8 @@ class Pair:
         return {thread for thread in threading.enumerate() if thread.name == "coldframe-work"} - {*self._others}
 
     def wait_for_workers(self, only=None):
-        eventually(lambda: not [thread for thread in only or self.workers() if thread.is_alive()], 60)
+        # One look at the threads, since a worker may start another as its last act.
+        eventually(lambda: not (self.workers() if only is None else self.workers() & only), 60)
 
     def new_chat(self, name=None):
         """A board on the second server, and one session in it as each of the two serves it."""

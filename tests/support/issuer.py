@@ -63,9 +63,10 @@ class FakeIssuer(FakeSite):
     def authorize(self, server, email):
         """Do as the page and the person do, and return what the page would post."""
         verifier, nonce = secrets.token_urlsafe(32), secrets.token_hex(8)
-        url = httpx2.URL(ok(httpx2.get(f"{server.url}/api/sign-in", verify=False))["issuer"]["authorizeUrl"])
+        offered = ok(httpx2.get(f"{server.url}/api/sign-in", verify=False, timeout=60))
+        url = httpx2.URL(offered["issuer"]["authorizeUrl"])
         more = {"state": "s", "nonce": nonce, "code_challenge": challenge_of(verifier), "code_challenge_method": "S256"}
-        back = httpx2.get(url.copy_merge_params(more | {"email": email}), verify=False).headers["Location"]
+        back = httpx2.get(url.copy_merge_params(more | {"email": email}), verify=False, timeout=60).headers["Location"]
         return {"code": httpx2.URL(back).params["code"], "verifier": verifier, "nonce": nonce}
 
     def redeem(self, server, body):

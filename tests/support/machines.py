@@ -64,6 +64,6 @@ def run_step_functions():
     # moto sends each Lambda task to the port that it believes to be its own.
     with Loopback(invoke) as functions, run_emulator(MOTO_PORT=str(httpx2.URL(functions.url).port)) as emulator:
         wanted = {"stepfunctions": {"execute_state_machine": True}}
-        httpx2.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False).raise_for_status()
+        httpx2.post(f"{emulator.endpoint}/moto-api/config", json=wanted, verify=False, timeout=60).raise_for_status()
         with closing(emulator.client("stepfunctions")) as client:
             yield StepFunctions(emulator, client, deployed)
