@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -52,11 +53,11 @@ def test_a_repeated_key_attaches_to_the_same_turn_while_it_runs_and_after(model,
     board, here, there = pair.new_chat()
     model.script(Call("create_shapes", shapes=[note()]), Step("Just ", gate := Gate(), "once."))
 
-    with ThreadPoolExecutor(4) as pool:
-        racing = pool.map(lambda chat: chat.ask(key="k"), [here, there, here, there])
+    with ExitStack() as stack, ThreadPoolExecutor(4) as pool:
+        racing = list(pool.map(lambda chat: stack.enter_context(chat.asking(key="k")), [here, there, here, there]))
         gate.wait_reached()
         gate.open()
-        turns = [*racing, there.ask(key="k")]
+        turns = [*(turn.finish() for turn in racing), there.ask(key="k")]
 
     assert {(turn.events[0]["runId"], turn.text) for turn in turns} == {(turns[0].events[0]["runId"], "Just once.")}
     assert (len(board.entities()), len(model.requests), statuses(here)) == (1, 2, ["done"])

@@ -40,12 +40,12 @@ def test_a_turn_is_labelled_with_the_words_that_asked_for_it(model, board, chat)
 
 def test_the_run_id_is_in_the_turns_log_lines(caplog, model, chat):
     caplog.set_level("INFO", "coldframe")
-    caplog.handler.addFilter(logs.stamp)
     model.script(Call("describe_canvas"), "Empty.")
 
-    run_id = chat.ask().events[0]["runId"]
+    with caplog.filtering(logs.stamp):
+        run_id = chat.ask().events[0]["runId"]
+        lines = [record.getMessage() for record in caplog.records if record.run_id == run_id]
 
-    lines = [record.getMessage() for record in caplog.records if record.run_id == run_id]
     assert any("started" in line for line in lines)
     assert any("describe_canvas" in line for line in lines)
 

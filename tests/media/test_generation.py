@@ -54,7 +54,7 @@ def test_an_image_is_made_and_animated_in_one_turn_which_undoes_as_one(board, ch
     link = ok(ann.get(f"{video['url']}/link"))
     assert link["contentType"] == "video/mp4"
     assert datetime.fromisoformat(link["expiresAt"]) > datetime.now(UTC)
-    part = httpx2.get(ann.base_url.join(link["url"]), headers={"Range": "bytes=100-199"}, verify=False)
+    part = httpx2.get(ann.base_url.join(link["url"]), headers={"Range": "bytes=100-199"}, verify=False, timeout=60)
     assert (part.status_code, part.content) == (206, MP4[100:200])
 
     undone = ann.undo(turn.result["changeSetId"])
@@ -101,7 +101,7 @@ def test_slow_jobs_outlive_their_turn_and_keep_what_people_did_meanwhile(server,
 
     placeholder = board.entities()[moved["id"]]
     assert (placeholder["url"], placeholder["jobId"]) == ("", moved["jobId"])
-    assert moved["jobId"] not in bob.get(f"{board.path}/export").text
+    assert moved["jobId"] not in str(ok(bob.get(f"{board.path}/export")))
     running = {"status": "running", "progress": "Being made", "url": None, "error": None}
     eventually(lambda: all(standing(result) == running for result in results))
 

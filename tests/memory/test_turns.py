@@ -172,7 +172,7 @@ def test_a_turn_that_only_wrote_memory_is_invisible_to_other_members(server, mod
     assert theirs.change_sets() == []
     assert bob.get(f"/api/change-sets/{change_set}").status_code == 404
     assert bob.post(f"/api/change-sets/{change_set}/undo").status_code == 404
-    feed = bob.get(f"{theirs.path}/changes", params={"after": 0}).text
+    feed = str(ok(bob.get(f"{theirs.path}/changes", params={"after": 0})))
     assert "memory" not in feed.lower()
     assert "tea.md" not in feed
     assert list(notes.contents()) == ["tea.md"]

@@ -104,6 +104,7 @@ def test_a_full_context_window_is_recognised(server, status, message):
 def test_a_key_that_the_server_echoes_is_in_no_error_or_traceback(server, echo):
     server.script(echo)
     error = ask(client(server, key=KEY)).error
+    assert error
     assert KEY[:10] not in "".join(traceback.format_exception(error))
 
 

@@ -86,6 +86,7 @@ def test_the_smallest_and_the_largest_garden_fit_the_sheet_with_what_overhangs(a
     sheet = printed(garden)
 
     (drawn,) = part(sheet, "objects")
+    paper_width = float(sheet.get("viewBox").split()[2])
     assert offset(drawn)[0] + float(drawn[0].get("x")) > 0
-    assert offset(part(sheet, "ground"))[0] + float(part(sheet, "ground")[1].get("width")) < 297
+    assert offset(part(sheet, "ground"))[0] + float(part(sheet, "ground")[1].get("width")) < paper_width
     assert sheet.get("viewBox") in ("0 0 210 297", "0 0 297 210")
