@@ -20,6 +20,12 @@ def test_only_the_first_user_is_an_administrator_unless_another_is_made_one(acco
     assert accounts.ensure("bo").admin
 
 
+def test_once_the_only_user_is_erased_the_next_one_is_an_administrator(accounts):
+    accounts.erase(accounts.ensure("ann"))
+
+    assert [accounts.ensure(name).admin for name in ("bo", "cy")] == [True, False]
+
+
 def test_racing_sign_ups_make_one_user_a_name_and_one_administrator(storage):
     with ThreadPoolExecutor(6) as pool:
         users = list(pool.map(Accounts(storage.records).ensure, ["ann", "bo", "cy"] * 2))

@@ -126,6 +126,7 @@ class Accounts:
             account.user, account.tokens = User(id=user.id, name="A deleted person", disabled=True, erased=True), {}
 
         self._change(user, erase)
+        self._vacate_roles(user)
 
     def release_names(self, user: User) -> None:
         """Remove all that leads to an erased person."""
@@ -133,10 +134,9 @@ class Accounts:
         pointers = [(self._names, name_key(account.former_name))] if account.former_name else []
         if account.identity:
             pointers.append((self._identities, account.identity.key))
-        if self.is_alone(user):  # With others here, the next new user must not pass for the first.
-            pointers += [(self._roles, "first"), (self._roles, "appointed")]
         for table, key in pointers:
             table.delete(key, only=Pointer(user_id=user.id))
+        self._vacate_roles(user)  # Again, in case the erasure was cut off.
         self._accounts.put(user.id, Account(user=account.user))
 
     def is_alone(self, user: User) -> bool:
@@ -188,6 +188,11 @@ class Accounts:
             del account.tokens[digest]
 
         self._change(user, remove)
+
+    def _vacate_roles(self, user: User) -> None:
+        if self.is_alone(user):  # With others here, the next new user must not pass for the first.
+            for role in ("first", "appointed"):
+                self._roles.delete(role, only=Pointer(user_id=user.id))
 
     def _follow(self, pointer: Pointer | None) -> User | None:
         account = self._accounts.get(pointer.user_id) if pointer else None
