@@ -24,14 +24,15 @@ def client_config(*, tries: int, read_seconds: float = 5) -> Config:
 def starting_session() -> Session:
     """For the clients of a start, which then parse the SDK's data once. No other thread may make one from it."""
     core = get_session()
-    core.register_component("data_loader", _Services(file_loader=_Descriptions()))
+    paths = core.get_component("data_loader").search_paths
+    core.register_component("data_loader", _Services(paths, _Descriptions(), include_default_search_paths=False))
     return Session(botocore_session=core)
 
 
 class _Services(Loader):
     def list_available_services(self, type_name: str) -> list[str]:
         """Asked before each load. The SDK would look into the folders of its 400 services, for each type of file."""
-        return [entry.name for entry in Path(self.BUILTIN_DATA_PATH).iterdir()]
+        return [entry.name for path in map(Path, self.search_paths) if path.is_dir() for entry in path.iterdir()]
 
 
 class _Descriptions(JSONFileLoader):
