@@ -10,7 +10,6 @@ from coldframe.stacks import protocol
 from coldframe.stacks.runner.gitea import Logins
 from coldframe.stacks.runner.state import State
 from coldframe.testing import Call, Gate, Refuse, Step, Think
-from coldframe.toolboxes.memory import MemoryEffects
 from tests.attachments.files import pdf
 from tests.stacks.stand_in import reaches
 from tests.support.git import remote_url
@@ -259,9 +258,11 @@ class Story:
         """The space's log has decided on the write, which has not yet landed."""
         chat = self.chat("Unfinished memory", self.bob.new_space("Bob's own"))
         self._model.script(Call("commit_memory", path="late.md", content="Before the crash\n"))
-        with mock.patch.object(MemoryEffects, "land", side_effect=lambda *_: Event().wait()) as never_landing:
+        with mock.patch.object(
+            self.server.app.storage.blobs, "put_if", side_effect=lambda *_, **__: Event().wait()
+        ) as hung:
             self._closing.enter_context(chat.asking("Remember"))
-            eventually(lambda: never_landing.called)
+            eventually(lambda: hung.called)
 
     def loose_ends(self):
         self.turn(self.chat("Waiting"), "Ring", Call("ring_bell", times=2))
