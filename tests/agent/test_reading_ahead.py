@@ -1,24 +1,38 @@
 """On AWS a turn's first reads are made together. None of them may stand in for a later look."""
 
+import time
+
 import pytest
 
+from coldframe import Toolbox, ToolContext
 from coldframe.ids import new_id
 from coldframe.testing import Call, Gate, Step
+from coldframe.toolboxes.board.entities import Note
+from tests.support.due_work import pending
 from tests.support.faults import BY_HAND
+from tests.support.mcp_server import McpServer
 from tests.support.people import Session, Stream, eventually, note, ok, refusal
 
 pytestmark = pytest.mark.slow
+
+careful = Toolbox("careful")
+
+
+@careful.tool(approval=lambda *_: "It adds a note.")
+def add_carefully(ctx: ToolContext):
+    """Add a note."""
+    return ctx.space.create(Note(text="approved", x=0, y=0))
 
 
 @pytest.fixture
 def server(relay, serve, aws):
     storage = aws.emulator.open_storage(aws.table, aws.bucket, endpoint=relay.endpoint, tries=1)
-    return serve(storage=storage, starts_a_minute=60, **BY_HAND)
+    return serve(storage=storage, starts_a_minute=60, toolboxes=[careful], trusted_tools="", **BY_HAND)
 
 
-def run_in(person, thread, message="Hello"):
+def run_in(person, thread, message="Hello", **more):
     run = {"threadId": thread, "runId": new_id(), "messages": [{"id": "1", "role": "user", "content": message}]}
-    return Stream(person.post("/stream/agui", json=run)).finish()
+    return Stream(person.post("/stream/agui", json=run | more)).finish()
 
 
 def settle(aws, relay):
@@ -77,13 +91,71 @@ def test_a_run_that_names_no_thread_is_refused_as_it_is_elsewhere(ann):
     refusal(ann.post("/stream/agui"), 422)
 
 
-def test_regenerating_with_an_undo_keeps_what_another_process_added(model, serve, aws, board, chat):
-    model.script(Call("create_shapes", shapes=[note("first try")]), "Added.", "Never mind.")
-    first = chat.ask()
-    board.seen_by(serve(storage=aws.storage).person("ann")).create(note("by hand"))
+def test_a_turn_that_ran_meanwhile_is_not_replaced_unseen(model, serve, aws, board, chat, relay):
+    model.script("One.", Call("create_shapes", shapes=[note("two")]), "Two.")
+    elsewhere = chat.seen_by(serve(storage=aws.storage, **BY_HAND).person("ann"))
+    first = chat.ask("1").events[0]["runId"]
+    settle(aws, relay)
+    relay.before("PutItem", lambda: elsewhere.ask("2"))
 
-    assert chat.replace(first.events[0]["runId"], undo=True).text == "Never mind."
-    assert board.texts() == ["by hand"]
+    refused = chat.person.post(f"{chat.turns_path}/{first}/replace", json={"undo": True})
+
+    assert refusal(refused, 409) == "Another turn has just run in this session. Look at it, and try again."
+    assert [message["content"] for message in chat.messages("user")] == ["1", "2"]
+    assert board.texts() == ["two"]
+
+
+@pytest.fixture
+def demoted_soon(serve, aws, server, board, relay):
+    """Gives Bob's session, and a way to make him a viewer between his next request's reads and its first write."""
+    bob, elsewhere = server.person("bob"), board.seen_by(serve(storage=aws.storage, **BY_HAND).person("ann"))
+
+    return board.share(bob).new_session(), lambda: relay.before("PutItem", lambda: elsewhere.share(bob, "viewer"))
+
+
+def test_the_undo_of_a_replaced_turn_goes_by_the_rights_of_that_moment(model, board, aws, relay, demoted_soon):
+    chat, arrange = demoted_soon
+    model.script(Call("create_shapes", shapes=[note("kept")]), "Added.", "Again.")
+    first = chat.ask().events[0]["runId"]
+    settle(aws, relay)
+    arrange()
+
+    refusal(chat.person.post(f"{chat.turns_path}/{first}/replace", json={"undo": True}), 403)
+    assert board.texts() == ["kept"]
+
+
+def test_an_approved_call_goes_by_the_rights_of_that_moment(model, board, aws, demoted_soon):
+    chat, arrange = demoted_soon
+    model.script(Call("add_carefully"), "Refused.")
+    [asked] = run_in(chat.person, chat.id).events[-1]["outcome"]["interrupts"]
+    eventually(lambda: pending(aws.storage, "turn")[0].due > time.time() + 3600)  # Its worker has left.
+    arrange()
+
+    resumed = run_in(
+        chat.person, chat.id, resume=[{"interruptId": asked["id"], "status": "resolved", "payload": {"approved": True}}]
+    )
+
+    assert "viewer" in resumed.tool_results[0]["error"]
+    assert board.texts() == []
+
+
+def test_a_turn_has_the_tools_of_an_mcp_server_that_is_refreshed_as_they_are_read(model, serve, aws, chat, relay):
+    model.script("Hi.")
+    elsewhere = serve(storage=aws.storage, **BY_HAND).person("ann")
+
+    def refresh_first(request, forward):
+        if "mcp-tools" in request.path and not refreshed:
+            refreshed.append(ok(elsewhere.post(f"/api/mcp-servers/{added['id']}/refresh")))
+        return forward()
+
+    with McpServer() as nursery:
+        added, refreshed = nursery.add_to(elsewhere), []
+        nursery.offer("reap")
+        relay.unplanned = refresh_first
+        chat.ask()
+
+    offered = {tool["function"]["name"] for tool in model.requests[0]["tools"]}
+    assert {tool["offeredAs"] for tool in refreshed[0]["tools"]} <= offered
 
 
 def test_a_token_that_this_process_has_accepted_stops_working_when_revoked(model, ann, chat, aws, relay):

@@ -68,10 +68,10 @@ def round_trips(model):
             first = trips(ours.ask_w1, session)
             turns = [trips(ours.ask_w1, each) for each in (session, session, other)]
             runs = [trips(_run_in_thread, function.person, str(number)) for number in range(4)]
-            again = [trips(_regenerate, other, other.messages("user")[-1]["runId"]) for _ in range(2)]
+            again = [trips(_regenerate, other, other.messages("user")[-1]["runId"], undo) for undo in (False, True)]
     for route, warm, more in (
         ("warm", turns, f"; {_in_sequence(first)} in sequence in a new process"),
-        ("warm, through AG-UI", runs[2:], f"; {_in_sequence(runs[0])} in sequence to start a first thread"),
+        ("warm, through AG-UI", runs[1:], f"; {_in_sequence(runs[0])} in sequence to start a first thread"),
         ("warm, to regenerate an answer", again, ""),
     ):
         assert all(warm), "Nothing passed the meter."
@@ -85,8 +85,8 @@ def _run_in_thread(person, run_id):
     assert Stream(person.post("/stream/agui", json=run)).finish().text == w1.ANSWER
 
 
-def _regenerate(session, run_id):
-    assert session.replace(run_id).text == w1.ANSWER
+def _regenerate(session, run_id, undo):
+    assert session.replace(run_id, undo=undo).text == w1.ANSWER
 
 
 class _Slow(Meter):

@@ -45,7 +45,6 @@ class Turns:
         require_own(session)
         turn_id = turn_id_of(session, key)
         if follower := self.follow(session, turn_id):
-            self._ensure_lease(session)
             return follower
         asked = self.admit(session, question, turn_id).model_copy(update={"client_markers": client_markers})
         return self._begin(session, asked, lambda history: [asked, first_start(history, session, asked)])
@@ -53,8 +52,10 @@ class Turns:
     def follow(self, session: Session, turn_id: str) -> Follower | None:
         """A turn from its start, if the session knows it."""
         transcript = self._sessions.transcript(session.id)
-        seq = transcript.read().asked_seq(turn_id)
-        return Follower(transcript, Cursor(seq), turn=turn_id) if seq else None
+        if not (seq := transcript.read().asked_seq(turn_id)):
+            return None
+        self._ensure_lease(session)
+        return Follower(transcript, Cursor(seq), turn=turn_id)
 
     def admit(self, session: Session, question: Question, turn_id: str) -> Asked:
         """The entry for a question, if its person may ask it."""
@@ -70,12 +71,14 @@ class Turns:
             attachments=self._services.attachments.for_message(session, attached) if attached else None,
         )
 
-    def replace(self, session: Session, asked: Asked, turn_id: str, notes: list[str]) -> Follower:
-        """Start a turn in the place of an earlier one, and of all after that."""
+    def replace(self, session: Session, asked: Asked, turn_ids: list[str], notes: list[str]) -> Follower:
+        """Start a turn in the place of the session's last ones, if they still are its last."""
         transcript = self._sessions.transcript(session.id)
 
         def in_their_place(history: History) -> list[Entry]:
-            replacement = Replacement.of(transcript, turn_id)
+            replacement = Replacement.of(transcript, turn_ids[0])
+            if replacement.turn_ids != turn_ids:
+                raise Conflict("Another turn has just run in this session. Look at it, and try again.")
             told = [*replacement.notes, *notes] or None
             return [
                 asked,

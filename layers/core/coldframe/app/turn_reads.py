@@ -43,6 +43,11 @@ class TurnReads:
             ]
         )
 
+    def remember(self, user: User, thread: str, session_id: str | None) -> None:
+        if len(self._threads) >= _KEPT:
+            self._threads.clear()
+        self._threads[user.id, thread] = session_id
+
     def _of_session(self, user: User, session_id: str) -> list[Callable[[], object]]:
         app, space_id = self._app, space_of(session_id)
         return [
@@ -60,7 +65,6 @@ class TurnReads:
         return user
 
     def _look_up(self, user: User, thread: str) -> str | None:
-        if len(self._threads) >= _KEPT:
-            self._threads.clear()
-        session_id = self._threads[user.id, thread] = self._app.sessions.id_of_thread(user, thread)
+        session_id = self._app.sessions.id_of_thread(user, thread)
+        self.remember(user, thread, session_id)
         return session_id

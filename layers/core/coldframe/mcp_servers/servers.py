@@ -17,7 +17,7 @@ from coldframe.mcp_servers.endpoint import Endpoint, Failed
 from coldframe.mcp_servers.record import NO_SUCH_SERVER, Server, Stored
 from coldframe.mcp_servers.tool_lists import ToolLists
 from coldframe.mcp_servers.tools import RemoteTool, accepted, new_prefix, share_room
-from coldframe.storage import Single, Storage
+from coldframe.storage import Single, Storage, read_ahead
 from coldframe.storage.vault import rekeying
 
 log = logging.getLogger(__name__)
@@ -151,7 +151,8 @@ class McpServers:
     def _with_tools(self) -> list[tuple[Server, list[RemoteTool]]]:
         servers = self._stored.read().servers
         if any(self._lists.read(server.tools_version) is None for server in servers.values()):
-            servers = self._stored.read().servers  # A list was replaced between our two reads.
+            with read_ahead.using(None):  # A list was replaced after the record was read.
+                servers = self._stored.read().servers
         lists = {id: self._lists.read(server.tools_version) or [] for id, server in servers.items()}
         lists |= share_room({id: tools for id, tools in lists.items() if servers[id].enabled})
         return [(server, lists[id]) for id, server in servers.items()]

@@ -53,8 +53,12 @@ class Replacement:
         undos = [n for n in since if n.startswith(UNDO_NOTE) and not any(turn.change_set_id in n for turn in gone)]
         return cls(gone, [*first.notes, *undos], summary)
 
+    @property
+    def turn_ids(self) -> list[str]:
+        return [turn.id for turn in self.turns]
+
     def entries(self) -> list[Entry]:
-        replaced = Replaced(turns=[turn.id for turn in self.turns], asked_seq=self.turns[0].asked_seq)
+        replaced = Replaced(turns=self.turn_ids, asked_seq=self.turns[0].asked_seq)
         return [replaced, self.summary] if self.summary else [replaced]
 
 

@@ -55,6 +55,7 @@ class Replacing:
         # Before anything is undone, since this may refuse.
         asked = self.turns.admit(session, question, new_id)
 
+        undo = undo and any(turn.tally for turn in replacement.turns)
         if undo:
             read_ahead.stop()  # An undo takes its time, and decides on what is so by then.
         notes = []
@@ -65,7 +66,7 @@ class Replacing:
             elif conflicts := self.undo.undo(user, change_set.id).conflicts:
                 notes.append(f"A replaced answer was undone, but for {len(conflicts)} things that were edited since.")
         try:
-            follower = self.turns.replace(session, asked, turn_id, notes)
+            follower = self.turns.replace(session, asked, replacement.turn_ids, notes)
         except Conflict as error:
             raise Conflict(f"{error} What you asked to undo has been undone." if undo else str(error)) from None
         # A title that was made from the old words would keep them on show.

@@ -75,6 +75,7 @@ def run_agent(app: TheApp, user: Caller, run: agui.RunAgentInput) -> StreamingRe
     question = run.question()
     app.models.require(question.model_id)
     session = app.sessions.of_thread(user, run.thread_id, run.props.space_id)
+    app.turn_reads.remember(user, run.thread_id, session.id)  # It may be new.
     follower = app.turns.ask(session, question, key=run.run_id)
     return respond(follower, agui.encoding(run), app.settings.keep_alive_seconds)
 
