@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from coldframe.testing import Call, Gate, Step
 from tests.support.jobs import cast
 from tests.support.media import OPENAI_KEY, FakeProviders, openai_error
-from tests.support.people import eventually, ok
+from tests.support.people import eventually, note, ok
 
 pytestmark = pytest.mark.slow
 
@@ -117,3 +117,28 @@ def test_a_placeholder_shows_progress_and_then_a_failure_a_cancel_or_a_video(ser
     expect(video).to_have_js_property("currentTime", 0.25)
     video.press("Space")
     expect(video).to_have_js_property("ended", True)
+
+
+def test_a_video_keeps_its_place_when_the_board_hears_of_it_after_its_card_did(serve, model, providers, open_space):
+    cast(model, {"Film": [Call("generate_video", prompt="Rain"), "Under way."]})
+    providers.finishing.clear()
+    board = serve(**providers.settings(), media_wait_seconds=0.01).person("ann").new_space()
+    screen = open_space(board, reduced_motion="reduce")
+    providers.video = bytes(screen.page.evaluate(RECORD))
+    screen.say("Film the weather")
+    expect(screen.chat).to_contain_text("Under way.")
+    expect(screen.thing("Rain").get_by_role("status")).to_be_visible()
+
+    held = []
+    screen.page.route("**/api/spaces/*/changes?*", lambda route: held.append(route), times=1)
+    screen.until(lambda: held)
+    providers.finishing.set()
+    video = screen.thing("Rain").locator("video")
+    expect(video).to_have_js_property("readyState", 4)
+    video.evaluate("video => { video.currentTime = 0.25; return new Promise(done => video.onseeked = done) }")
+
+    eventually(lambda: any(entity.get("url") for entity in board.entities().values()))
+    board.create(note("Caught up"))
+    held[0].continue_()
+    expect(screen.thing("Caught up")).to_be_attached()
+    expect(video).to_have_js_property("currentTime", 0.25)

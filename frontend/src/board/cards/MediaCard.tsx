@@ -15,22 +15,20 @@ const captionOf = (thing: Thing) => thing.alt ?? thing.title ?? "";
 
 /** An image or a video, from when it is asked for. */
 export default function MediaCard({ thing }: { thing: Thing }) {
-  if (thing.url) return <Made key={thing.url} thing={thing} url={thing.url} />;
-  if (thing.error) return <NotMade thing={thing} why={thing.error} />;
-  if (thing.jobId) return <BeingMade thing={thing} jobId={thing.jobId} />;
-  return <Made thing={thing} url="" />;
-}
-
-function BeingMade({ thing, jobId }: { thing: Thing; jobId: string }) {
   const [since] = useState(Date.now);
+  const awaitedJob = thing.url || thing.error ? "" : (thing.jobId ?? "");
   const { data: standing, error } = useQuery({
-    ...standingQuery(useSpace().space.id, jobId),
+    ...standingQuery(useSpace().space.id, awaitedJob),
+    enabled: awaitedJob !== "",
     refetchInterval: ({ state }) => !state.error && (!state.data || isUnderWay(state.data)) && backOff(since),
   });
-  // A copy of a placeholder, or one that an undo brought back, outlives its job.
-  if (standing?.url) return <Made thing={thing} url={standing.url} />;
-  const why = standing?.error ?? error?.message;
+  // A copy of a placeholder, or one that an undo brought back, outlives its job, and has only the job's word.
+  // Either source leads to the same element, so a video plays on when the board catches up with the job.
+  const url = thing.url || standing?.url;
+  if (url) return <Made key={url} thing={thing} url={url} />;
+  const why = thing.error || (standing?.error ?? error?.message);
   if (why) return <NotMade thing={thing} why={why} />;
+  if (!awaitedJob) return <Made thing={thing} url="" />;
   return (
     <Cover thing={thing} icon={<LoaderCircle className="spin" />} unmade>
       <span className="muted" role="status">
