@@ -34,6 +34,11 @@ def providers():
         yield providers
 
 
+def seek(video, seconds):
+    expect(video).to_have_js_property("readyState", 4)
+    video.evaluate("(video, to) => { video.currentTime = to; return new Promise(r => video.onseeked = r) }", seconds)
+
+
 def test_a_provider_is_connected_and_its_image_shown_though_the_first_link_has_expired(
     server, ann, model, providers, open_space
 ):
@@ -110,8 +115,7 @@ def test_a_placeholder_shows_progress_and_then_a_failure_a_cancel_or_a_video(ser
 
     providers.finishing.set()
     video = screen.thing("Rain").locator("video")
-    expect(video).to_have_js_property("readyState", 4)
-    video.evaluate("video => { video.currentTime = 0.25; return new Promise(done => video.onseeked = done) }")
+    seek(video, 0.25)
     video.evaluate("video => { video.id = 'expired'; video.dispatchEvent(new Event('error')) }")
     expect(video).to_have_js_property("id", "")
     expect(video).to_have_js_property("currentTime", 0.25)
@@ -134,8 +138,7 @@ def test_a_video_keeps_its_place_when_the_board_hears_of_it_after_its_card_did(s
     screen.until(lambda: held)
     providers.finishing.set()
     video = screen.thing("Rain").locator("video")
-    expect(video).to_have_js_property("readyState", 4)
-    video.evaluate("video => { video.currentTime = 0.25; return new Promise(done => video.onseeked = done) }")
+    seek(video, 0.25)
 
     eventually(lambda: any(entity.get("url") for entity in board.entities().values()))
     board.create(note("Caught up"))
