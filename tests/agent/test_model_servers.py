@@ -5,7 +5,7 @@ import json
 import pytest
 
 from coldframe.testing import Frames
-from coldframe.testing.server import LoopbackServer
+from coldframe.testing.server import LoopbackServer, only_chat
 from tests.models import test_bedrock as bedrock
 from tests.models import test_responses as responses
 from tests.models.test_reported_streams import CASES
@@ -64,7 +64,7 @@ def second_request(serve, storage):
         assert "opaque" not in json.dumps([turn.events, chat.messages()])
         return received[1]
 
-    provider = LoopbackServer(handle)
+    provider = LoopbackServer(only_chat(handle))
     yield run
     provider.stop()
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from coldframe.testing import Frames
-from coldframe.testing.server import LoopbackServer
+from coldframe.testing.server import LoopbackServer, only_chat
 from tests.models import asking, test_bedrock, test_responses
 from tests.support.people import eventually, ok
 
@@ -78,7 +78,7 @@ class Provider:
 
     def __init__(self, dialect, plays):
         plays = plays | {"fine": lambda dialect: dialect.answer([dialect.text("Fine."), dialect.end])}
-        self.server = LoopbackServer(lambda request: plays[_last_play(request)](dialect))
+        self.server = LoopbackServer(only_chat(lambda request: plays[_last_play(request)](dialect)))
 
     def wait_hung_up(self):
         eventually(lambda: not self.server.open_sockets, 60)

@@ -116,6 +116,7 @@ class App:
             builtin={model.id: model for model in scripted_models},
             stall_seconds=settings.model_stall_seconds,
             vault=self.storage.vault,
+            asks_servers=True,
         )
 
         self.memories = Memories(self.storage.blobs)
@@ -194,6 +195,7 @@ class App:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Keep the clock going. Work that is still under way at the end is resumed by the next start."""
+        self.models.discover()
         stop = threading.Event()
         self._threads.start(partial(self.clock.tick_until, stop, every=self.settings.clock_seconds))
         try:

@@ -13,6 +13,8 @@ from coldframe.ids import new_id
 from coldframe.models.chat import Abort, Aborted, ChatModel, ChatRequest, ModelError, ToolSpec, UserMessage
 from coldframe.models.config import Check, ModelConfig, ModelInfo
 from coldframe.models.connect import connect
+from coldframe.models.connection import Connection
+from coldframe.models.discovery import GENERAL_ADVICE
 from coldframe.storage.ports import Records
 from coldframe.storage.table import Single
 from coldframe.storage.vault import NoVault, Vault, rekeying
@@ -39,6 +41,8 @@ class Chosen:
     context_tokens: int
     scripted: bool = False
     sees_images: bool = False
+    window_advice: str = GENERAL_ADVICE
+    """A sentence on how to get a larger window for this model."""
 
 
 class _StoredConfig(ModelConfig):
@@ -60,13 +64,26 @@ class ModelCatalog:
         builtin: Mapping[str, Chosen] = MappingProxyType({}),
         stall_seconds: float = 120,
         vault: Vault | None = None,
+        asks_servers: bool = False,
     ) -> None:
+        """With `asks_servers`, a model's first use also asks its server what it can do."""
+        self._asks_servers = asks_servers
         self._vault = vault or NoVault()
         self._stored = Single(records, "models", "catalog", _Stored)
         self._environment = {ENVIRONMENT: environment} if environment else {}
         self._builtin = builtin
         self._stall_seconds = stall_seconds
-        self._connect = lru_cache(MAX_MODELS + 1)(partial(connect, stall_seconds=stall_seconds))
+        self._connection = lru_cache(MAX_MODELS + 1)(partial(Connection, stall_seconds=stall_seconds))
+        self._environments = environment and Connection(environment, stall_seconds)
+
+    def discover(self, *, wait: bool = False) -> Connection | None:
+        """Ask the server of the variables' model what it can do. `choose` follows the answer once it has come.
+
+        `wait` waits for it, which takes a few seconds at most.
+        """
+        if self._environments:
+            self._environments.ask_server(wait=wait)
+        return self._environments
 
     def choose(self, id: str | None) -> Chosen | None:
         """The model with this id, or else the default. None if there is no model at all."""
@@ -78,9 +95,17 @@ class ModelCatalog:
             id = self._default(stored)
         if id is None:
             return None
-        config = models[id]
+        connection = (id == ENVIRONMENT and self._environments) or self._connection(self._opened(models[id]))
+        if self._asks_servers:
+            connection.ask_server()
+        config, chat = connection.in_force
         return Chosen(
-            id, config.label, self._connect(self._opened(config)), config.context_tokens, sees_images=config.sees_images
+            id,
+            config.label,
+            chat,
+            config.context_tokens,
+            sees_images=config.sees_images,
+            window_advice=connection.window_advice,
         )
 
     def require(self, id: str | None) -> None:
@@ -173,6 +198,8 @@ class ModelCatalog:
 
     def _info(self, id: str, stored: _Stored) -> ModelInfo:
         config = self._find(id, stored)
+        if id == ENVIRONMENT and self._environments:
+            config, _ = self._environments.in_force
         return ModelInfo(
             **config.model_dump(exclude={"key", "name"}),
             id=id,

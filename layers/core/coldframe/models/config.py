@@ -13,6 +13,8 @@ from coldframe.models.prices import Prices
 Dialect = Literal["chat", "responses", "bedrock"]
 ToolMode = Literal["native", "markers"]
 
+MIN_WINDOW = 256
+
 _VISIBLE_ASCII = re.compile(r"[!-~]*")
 _ROUTE = re.compile(r"(/chat/completions|/responses)?/*$")
 
@@ -27,7 +29,7 @@ class ModelConfig(Input):
     model: Annotated[str, Field(min_length=1, max_length=2048)]
     dialect: Dialect = "chat"
     tool_mode: ToolMode = "native"
-    context_tokens: Annotated[int, Field(ge=256, le=100_000_000)] = 128_000
+    context_tokens: Annotated[int, Field(ge=MIN_WINDOW, le=100_000_000)] = 128_000
     key: Annotated[str | None, Field(max_length=8000, repr=False, json_schema_extra={"writeOnly": True})] = None
     """When editing, leave it out to keep the stored key, or send an empty string to remove it."""
     region: Annotated[str | None, Field(pattern=r"^[a-z0-9-]{0,40}$")] = None

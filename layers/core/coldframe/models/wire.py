@@ -40,13 +40,15 @@ class Pool:
         # With `__del__`, the collector could reach the sockets before the pool, and warn that they were left open.
         weakref.finalize(self, _close_idle, self._idle)
 
-    def post(self, path: str, headers: Mapping[str, str], body: bytes, attempt: Attempt) -> "Exchange":
+    def post(
+        self, path: str, headers: Mapping[str, str], body: bytes, attempt: Attempt, *, method: str = "POST"
+    ) -> "Exchange":
         """Send a request and wait for its answer's headers. The caller closes the exchange."""
         exchange = Exchange(self, self._take_idle() or self._connect(attempt), attempt)
         # The model's time starts now: importing its client and connecting to it are not its slowness.
         attempt.grew(0)
         try:
-            exchange.send(path, headers, body)
+            exchange.send(method, path, headers, body)
         except BaseException:
             exchange.close()
             raise
@@ -130,13 +132,13 @@ class Exchange:
         self._reusable = False
         attempt.abort.on_set(self._hang_up)
 
-    def send(self, path: str, headers: Mapping[str, str], body: bytes) -> None:
+    def send(self, method: str, path: str, headers: Mapping[str, str], body: bytes) -> None:
         assert self._connection
         try:
             self._arm()
             # A server may refuse a large request, and close, before it has read all of it.
             with suppress(BrokenPipeError, ConnectionResetError):
-                self._connection.request("POST", path, body, headers)
+                self._connection.request(method, path, body or None, headers)
             self._response = self._connection.getresponse()
         except (OSError, HTTPException) as error:
             raise self._failure(error) from None

@@ -23,7 +23,20 @@ if TYPE_CHECKING:
 class ScriptedModel:
     """Serves on loopback inside a `with` block. `chat()` and `transport()` need no block and no socket."""
 
-    def __init__(self, *steps: Answer, respond: Callable[[Json], Answer] | None = None, key: str | None = None) -> None:
+    def __init__(
+        self,
+        *steps: Answer,
+        respond: Callable[[Json], Answer] | None = None,
+        key: str | None = None,
+        about: Mapping[str, object] | None = None,
+    ) -> None:
+        self.about = {
+            "/v1/models": {"object": "list", "data": [{"id": "scripted", "object": "model"}]},
+            **(about or {}),
+        }
+        """What the server says about itself: JSON by path, such as llama.cpp's `/props`."""
+        self.questions: list[Received] = []
+        """The requests for that. They are not in `requests`, and use up no step."""
         self.respond = respond
         """Makes a step from a request's body, when none is queued."""
         self.key = key
@@ -76,9 +89,11 @@ class ScriptedModel:
         return self._server
 
     def _handle(self, received: Received) -> Frames:
-        if received.path == "/v1/models":
-            models = {"object": "list", "data": [{"id": "scripted", "object": "model"}]}
-            return Frames([json.dumps(models).encode()], headers={"Content-Type": "application/json"})
+        if received.path in self.about or received.method == "GET":
+            self.questions.append(received)
+            said = self.about.get(received.path)
+            status = 404 if said is None else 200
+            return Frames([json.dumps(said).encode()], status, {"Content-Type": "application/json"})
         body = as_object(parse(received.body))
         return to_frames(self._answer(received, body), body)
 

@@ -19,9 +19,15 @@ class Received:
     headers: Mapping[str, str]
     """With names in lower case."""
     body: bytes
+    method: str = "POST"
 
 
 Handle = Callable[[Received], Frames]
+
+
+def only_chat(handle: Handle) -> Handle:
+    """For a model's server that does not describe itself: Coldframe's questions get a 404, and `handle` the rest."""
+    return lambda received: Frames([], status=404) if received.method == "GET" else handle(received)
 
 
 class LoopbackServer(ThreadingTCPServer):
@@ -69,7 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
         if len(body := self.rfile.read(length)) < length:
             raise ConnectionAbortedError
         headers = {name.lower(): value for name, value in self.headers.items()}
-        answer = self.server.handle(Received(self.path, headers, body))
+        answer = self.server.handle(Received(self.path, headers, body, self.command))
         fields = "".join(f"{name}: {value}\r\n" for name, value in answer.headers.items())
         head = f"HTTP/1.1 {answer.status} Scripted\r\n{fields}Transfer-Encoding: chunked\r\n\r\n".encode()
         for piece in filter(None, answer.pieces(lambda: is_readable(self.connection))):

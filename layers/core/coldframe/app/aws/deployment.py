@@ -61,4 +61,6 @@ class Deployment:
     def _build(self, variables: dict[str, str]) -> App:
         settings = Settings.read(variables)
         logging.getLogger("coldframe").setLevel(settings.log_level)
-        return App(settings, variables=variables, scripted_models=self._scripted_models)
+        app = App(settings, variables=variables, scripted_models=self._scripted_models)
+        app.models.discover()
+        return app

@@ -1,0 +1,46 @@
+"""What a server said about one of its models, and what follows for that model's settings."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from coldframe.data import Data, Json
+from coldframe.models.config import MIN_WINDOW, ModelConfig
+
+Server = Literal["Ollama", "llama.cpp", "LM Studio", "vLLM"]
+
+GENERAL_ADVICE = "Give the model a larger context window on its server, or choose another model."
+_ADVICE: dict[Server, str] = {
+    "Ollama": "Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768.",
+    "llama.cpp": "Start llama-server with a larger window, such as -c 32768.",
+    "LM Studio": "In LM Studio, raise the model's Context Length and load it again.",
+    "vLLM": "Start vLLM with a larger --max-model-len.",
+}
+
+
+class Findings(Data):
+    """Whatever the server did not say is left out."""
+
+    server: Server | None = None
+    models: list[str] = Field(default_factory=list)
+    """The names of all that it serves."""
+    context_tokens: int | None = None
+    window_assumed: bool = False
+    """The model is not loaded, so `contextTokens` is only the server's default."""
+    tools: bool | None = None
+    sees_images: bool | None = None
+
+    @property
+    def window_advice(self) -> str:
+        return _ADVICE[self.server] if self.server else GENERAL_ADVICE
+
+    def applied_to(self, config: ModelConfig) -> ModelConfig:
+        """A server can take away from what is configured. It adds only vision, and only if nobody has decided that."""
+        changes: Json = {}
+        if self.context_tokens:
+            changes["context_tokens"] = min(config.context_tokens, max(self.context_tokens, MIN_WINDOW))
+        if self.tools is False:
+            changes["tool_mode"] = "markers"
+        if self.sees_images is False or (self.sees_images and "sees_images" not in config.model_fields_set):
+            changes["sees_images"] = self.sees_images
+        return config.model_copy(update=changes)
