@@ -8,7 +8,7 @@ from coldframe.models.chat import ModelError
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
 
-_KEPT = "Any changes made so far are kept."
+KEPT = "Any changes made so far are kept."
 _UNSAVED = "The end of this turn could not be saved, so it may go on, or be written again, once storage works."
 
 
@@ -22,7 +22,7 @@ class Ending:
 
     @classmethod
     def failed(cls, code: str, cause: str) -> "Ending":
-        return cls(failure=Failure(code=code, message=f"{cause} {_KEPT}"))
+        return cls(failure=Failure(code=code, message=f"{cause} {KEPT}"))
 
     @classmethod
     def of(cls, error: Exception) -> "Ending":
@@ -40,7 +40,7 @@ class Ending:
     def unsaved(self, cause: Unavailable) -> "Ending":
         # Of a failure, clients show only the message. Unwarned, a person would ask again for work that goes on.
         failure = self.failure and Failure(code=self.failure.code, message=f"{self.failure.message} {_UNSAVED}")
-        return replace(self, failure=failure, warning=f"{cause} {_UNSAVED} {_KEPT}")
+        return replace(self, failure=failure, warning=f"{cause} {_UNSAVED} {KEPT}")
 
     def entries(self, turn: Turn, unlogged: Sequence[Wrote | Returned]) -> list[Entry]:
         """The turn's last row: what the log still lacks of it, and how it ended."""

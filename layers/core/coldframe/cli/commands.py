@@ -131,6 +131,19 @@ def doctor(
     raise typer.Exit(0 if Checkup(parse_url(url), token and token.strip()).examine() else 1)
 
 
+@commands.command("eval")
+def evaluate(
+    only: Annotated[
+        str | None, typer.Option(metavar="WORD", help="A level such as easy, an area such as garden, or a task's name.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON, and progress on stderr.")] = False,
+) -> None:
+    """Score the model in the COLDFRAME_MODEL variables on real work. Your own data is not touched."""
+    from coldframe.cli.scoring import score_model
+
+    score_model(only, as_json=as_json)
+
+
 @commands.command()
 def openapi() -> None:
     """Print the API's OpenAPI document."""

@@ -1,0 +1,36 @@
+"""Each task can be done, and its check tells a job that was done from one that was not."""
+
+import pytest
+
+from coldframe.evals.runner import run
+from coldframe.evals.settings import read_settings
+from coldframe.evals.tasks import TASKS, select
+from tests.evals.solutions import SOLUTIONS, Solver
+
+NAMES = [task.name for task in TASKS]
+
+
+@pytest.fixture
+def attempt(model):
+    def attempt(name, respond):
+        model.respond = respond
+        [score] = run(read_settings({"COLDFRAME_MODEL": "scripted", "COLDFRAME_MODEL_URL": model.url}), select(name))
+        assert score.error is None
+        return score
+
+    return attempt
+
+
+def test_every_task_has_a_name_of_its_own_and_a_reference_solution():
+    assert sorted(NAMES) == sorted(SOLUTIONS)
+
+
+def test_the_ten_easy_tasks_cover_every_area():
+    assert len(select("easy")) == 10
+    assert {task.area for task in select("easy")} == {task.area for task in TASKS}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_task_fails_when_the_model_only_says_done_and_passes_with_its_reference_solution(attempt, name):
+    assert not attempt(name, lambda _: "Done").passed
+    assert attempt(name, Solver(SOLUTIONS[name])).reason is None
