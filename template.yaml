@@ -270,6 +270,8 @@ Resources:
               - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
               - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:inference-profile/*
               - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:application-inference-profile/*
+              # Converse is also checked against the project that a request belongs to.
+              - !Sub arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:project/default
           - !If
             - HasSecret
             - { Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref SecretArn }

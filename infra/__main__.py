@@ -8,7 +8,7 @@ import typer
 from botocore.exceptions import BotoCoreError, ClientError
 
 from coldframe.errors import ColdframeError
-from infra import deploying, local, removal, restoring
+from infra import deploying, local, programs, removal, restoring
 from infra.target import DEFAULT_STACK, Target
 
 commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -22,6 +22,7 @@ def deploy(
     region: str | None = None,
 ) -> None:
     """Create the deployment, or bring it up to this checkout."""
+    programs.require_sam()
     deploying.deploy(Target(stack, region), parameters or [], page)
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from botocore.exceptions import ClientError
 
-from coldframe.errors import Invalid
+from coldframe.errors import Invalid, Unavailable
 from coldframe.storage.aws_errors import code_of
 from infra import programs, site, template
 from infra.target import Target
@@ -26,8 +26,12 @@ def deploy(target: Target, assignments: Iterable[str], page: Path) -> None:
     files = site.files(page)
 
     print(f"{'Updating' if earlier else 'Creating'} {target}.")
-    with TemporaryDirectory() as folder:
-        _deploy_template(target, chosen, given, Path(folder))
+    try:
+        with TemporaryDirectory() as folder:
+            _deploy_template(target, chosen, given, Path(folder))
+    except Unavailable:
+        target.raise_if_cloudfront_refused()
+        raise
     outputs = target.get().outputs
     site.upload(target.session.client("s3"), outputs["SiteBucket"], files)
     if chosen["Stacks"] == "true":
@@ -58,7 +62,6 @@ def _check(chosen: Mapping[str, str]) -> None:
         raise Invalid("OidcIssuer needs OidcClientId.")
     if bool(chosen["ExistingTable"]) != bool(chosen["ExistingBucket"]):
         raise Invalid("ExistingTable and ExistingBucket go together, since each holds a part of the same data.")
-    programs.require_sam()
     if chosen["Stacks"] == "true":
         programs.require_docker("With Stacks=true, the deploy builds the stack's image.")
 

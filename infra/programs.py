@@ -1,6 +1,7 @@
 """Running SAM and Docker."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,10 +11,19 @@ from pathlib import Path
 from coldframe.errors import NotFound, Unavailable
 from infra.template import ROOT
 
+_OLDEST_SAM = (1, 152, 0)
+"""Older ones may not read `--parameter-overrides` from a file."""
+
 
 def require_sam() -> None:
     if not shutil.which("sam"):
         raise NotFound("This needs the AWS SAM CLI. Install it with `pipx install aws-sam-cli`.")
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", run("sam", "--version", quiet=True))
+    if found and tuple(map(int, found.groups())) < _OLDEST_SAM:
+        raise Unavailable(
+            f"This needs the AWS SAM CLI {'.'.join(map(str, _OLDEST_SAM))} or newer, and yours is {found[0]}. "
+            "Upgrade it, as with `pipx upgrade aws-sam-cli`."
+        )
 
 
 def require_docker(reason: str) -> None:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from boto3 import Session
@@ -13,6 +15,7 @@ DEFAULT_STACK = "coldframe"
 
 # It goes into the names of buckets, which are lower case, and of CloudFront's parts, which stop at 64 characters.
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,31}")
+_UNVERIFIED = "Your account must be verified"
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,31 @@ class Target:
         if status.endswith("_IN_PROGRESS"):
             raise Conflict(f"{self.name} is being changed ({status}). Try again when that has ended.")
         if status in ("CREATE_FAILED", "ROLLBACK_COMPLETE", "ROLLBACK_FAILED", "DELETE_FAILED"):
+            self.raise_if_cloudfront_refused()
             raise Conflict(
                 f"{self.name} is in {status}, from which it can only be deleted. Its events in CloudFormation "
                 f"say why. Run `{self.command('remove')}`, and deploy again."
             )
+
+    def raise_if_cloudfront_refused(self) -> None:
+        """Call it after a failure. SAM shows this cause only as one cell in a long table of events."""
+        if any(_UNVERIFIED in reason for reason in self._latest_reasons()):
+            raise Conflict(
+                f"AWS does not let account {self.account} use CloudFront yet, which is common for a new account. "
+                "Nothing in the template is wrong. Open a free case under Account and billing at "
+                f'https://console.aws.amazon.com/support/home, and quote "{_UNVERIFIED} before you can add new '
+                f'CloudFront resources". Once AWS has lifted that, run `{self.command("remove")}`, and deploy again.'
+            )
+
+    def _latest_reasons(self) -> Iterator[str]:
+        """The reasons in the events of the stack's latest operation, newest first."""
+        pages = self.cloudformation.get_paginator("describe_stack_events").paginate(StackName=self.name)
+        with suppress(ClientError):  # There is no stack, if SAM failed before it made one.
+            for page in pages:
+                for event in page["StackEvents"]:
+                    if (reason := event.get("ResourceStatusReason", "")) == "User Initiated":
+                        return
+                    yield reason
 
     def resources(self, stack_id: str) -> list[tuple[str, str]]:
         """Each one's type and id."""

@@ -8,11 +8,15 @@ import pytest
 
 from coldframe.errors import Invalid
 from coldframe.stacks.runner.child import free_port
+from coldframe.testing import Frames
+from coldframe.testing.server import LoopbackServer
 from infra import site, template
 from tests.deploy.operating import Terminal, described, storage_stack, storage_template
 from tests.support.programs import require
 
 pytestmark = pytest.mark.deploy
+
+UNVERIFIED = "Access denied: Your account must be verified before you can add new CloudFront resources."
 
 
 @pytest.fixture
@@ -82,7 +86,50 @@ def test_what_would_fail_is_refused_before_the_build(terminal, arguments, advice
     terminal.record("docker", info=1)
 
     assert advice in terminal.make("deploy", *arguments, fails=True)
-    assert terminal.calls("sam") == []
+    assert terminal.calls("sam", "build") == []
+
+
+def test_an_old_sam_is_refused_before_all_else(terminal):
+    terminal.record("sam", **{"--version": "SAM CLI, version 1.99.0"})
+
+    assert "1.152.0 or newer, and yours is 1.99.0" in terminal.make("deploy", fails=True)
+    assert len(terminal.calls("sam")) == 1
+
+
+@pytest.mark.parametrize(
+    ("reasons", "explained"),
+    [(["Rolled back", UNVERIFIED, "User Initiated"], True), (["User Initiated", UNVERIFIED], False)],
+)
+def test_an_account_that_cloudfront_has_just_refused_is_told_what_to_do(terminal, reasons, explained):
+    def cloudformation(request):
+        """No emulator refuses a distribution."""
+        if b"Action=DescribeStackEvents" not in request.body:
+            return Frames([b"<ErrorResponse><Error><Message>It does not exist</Message></Error></ErrorResponse>"], 400)
+        events = "".join(f"<member><ResourceStatusReason>{each}</ResourceStatusReason></member>" for each in reasons)
+        result = f"<DescribeStackEventsResult><StackEvents>{events}</StackEvents></DescribeStackEventsResult>"
+        return Frames([f"<DescribeStackEventsResponse>{result}</DescribeStackEventsResponse>".encode()])
+
+    server = LoopbackServer(cloudformation)
+    terminal.variables["AWS_ENDPOINT_URL_CLOUDFORMATION"] = server.url
+    terminal.record("sam", deploy=1)
+    try:
+        said = terminal.make("deploy", "ADMIN=ann@example.com", fails=True)
+    finally:
+        server.stop()
+
+    assert ("Open a free case" in said, "`sam deploy` failed" in said) == (explained, not explained)
+
+
+def test_whatever_may_call_a_model_may_use_bedrocks_default_project():
+    def statements(value):
+        if isinstance(value, dict) and "bedrock:Invoke" in str(value.get("Action")):
+            yield value
+        elif isinstance(value, dict | list):
+            for part in value.values() if isinstance(value, dict) else value:
+                yield from statements(part)
+
+    project = {"Fn::Sub": "arn:${AWS::Partition}:bedrock:*:${AWS::AccountId}:project/default"}
+    assert {project in statement["Resource"] for statement in statements(template.read())} == {True}
 
 
 def test_with_no_way_into_aws_it_says_how_to_sign_in(terminal):
