@@ -61,3 +61,21 @@ def test_a_provider_that_cannot_work_or_is_set_by_variables_is_refused(serve):
         with pytest.raises(ValidationError, match="COLDFRAME_IMAGE variables describe no provider") as caught:
             Settings(**given)
         assert "hush" not in str(caught.value)
+
+
+@pytest.mark.parametrize("provider", ["openai", "fal"])
+def test_a_test_finds_a_wrong_key_costs_nothing_and_keeps_the_key_to_its_server(serve, providers, provider):
+    ann, known = serve().person("ann"), providers.settings(provider)
+    config = {"provider": provider, "url": known["image_url"]}
+
+    def check(body=None):
+        return ok(ann.post(f"{IMAGE}/check", json=body))
+
+    assert check(config | {"key": "wrong"}) == {"ok": False, "detail": "The key is wrong or has expired."}
+    assert ok(ann.get("/api/media/providers"))["image"] is None
+    ok(ann.put(IMAGE, json=config | {"key": known["image_key"]}))
+    assert (check()["ok"], check(config)["ok"]) == (True, True)
+    assert check(config | {"model": "no/such"})["ok"] == (provider == "fal")
+    with FakeProviders() as other:
+        assert check(config | {"url": other.settings(provider)["image_url"]})["detail"] == "It needs a key."
+    assert providers.paid == []

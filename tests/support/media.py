@@ -65,7 +65,7 @@ class Paid:
 @dataclass(frozen=True)
 class Seen:
     step: str
-    """submit, status, result, download or cancel."""
+    """models, submit, status, result, download or cancel."""
     authorization: str | None
 
 
@@ -122,6 +122,8 @@ class FakeProviders(Loopback):
             return "submit", lambda: submit(path[1:], json.loads(body))
         if method == "GET" and path in ("/files/image", "/files/video"):
             return "download", lambda: Reply(200, self.image if path.endswith("image") else self.video)
+        if method == "GET" and path == "/v1/models":
+            return "models", lambda: Reply(200, {"data": [{"id": "gpt-image-2.6-flare"}, {"id": "painter"}]})
         if found := _REQUEST.fullmatch(path):
             step = found[2] or "result"
             work = {("GET", "status"): self._status, ("GET", "result"): self._result, ("PUT", "cancel"): self._cancel}

@@ -105,6 +105,7 @@ ROWS = {
     "GET /api/media": Row(200, 200),
     "GET /api/media/providers": Row(403, 403),
     "PUT /api/media/providers/{medium}": Row(403, 403, {"json": {"provider": "fal", "url": "<model-url>"}}),
+    "POST /api/media/providers/{medium}/check": Row(403, 403, {"json": {"provider": "fal", "url": "<model-url>"}}),
     "DELETE /api/media/providers/{medium}": Row(403, 403),
     "GET /api/spaces/{id}/media/{name}": Row(404, 302, owner=302),
     "GET /api/spaces/{id}/media/{name}/link": Row(404, 200),

@@ -1132,6 +1132,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/media/providers/{medium}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Media Provider
+         * @description Send one request that costs nothing. With no body, it tests the provider that is set.
+         */
+        post: operations["checkMediaProvider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/spaces/{id}/media/{name}": {
         parameters: {
             query?: never;
@@ -3328,6 +3348,16 @@ export interface components {
             messages?: components["schemas"]["Remark"][];
             /** Doing */
             doing?: string | null;
+        };
+        /**
+         * ProviderCheck
+         * @description What one free request showed.
+         */
+        ProviderCheck: {
+            /** Ok */
+            ok: boolean;
+            /** Detail */
+            detail: string;
         };
         /**
          * ProviderConfig
@@ -6511,6 +6541,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkMediaProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                medium: "image" | "video";
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ProviderConfig"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderCheck"];
+                };
             };
             /** @description A problem document, whose `detail` names the cause. */
             "4XX": {

@@ -30,6 +30,10 @@ _NO_CREDIT_CODES = {"insufficient_quota"}
 class Refused(ColdframeError):
     """The provider said no, and would say so again."""
 
+    def __init__(self, text: str, http_status: int | None = None) -> None:
+        super().__init__(text)
+        self.http_status = http_status
+
 
 class NotTaken(TryAgain):
     """The request never left, or was turned away at the door. After any other `TryAgain` it may have been taken."""
@@ -93,13 +97,13 @@ class Api:
     def _failure(self, status: int, content: bytes) -> ColdframeError:
         if status == HTTPStatus.UNAUTHORIZED:
             # Its own words would show a part of the key to every member of the space.
-            return Refused("The provider does not accept the key. An administrator can replace it.")
+            return Refused("The provider does not accept the key. An administrator can replace it.", status)
         code, message = _Complaint.read(content)
         if status == HTTPStatus.TOO_MANY_REQUESTS and code not in _NO_CREDIT_CODES:
             return NotTaken("The provider is limiting requests (429).")
         if status == HTTPStatus.REQUEST_TIMEOUT or httpx2.codes.is_server_error(status):
             return TryAgain(self.reason(f"The provider failed ({status}).", code, message))
-        return Refused(self.reason(f"The provider refused this ({status}).", code, message))
+        return Refused(self.reason(f"The provider refused this ({status}).", code, message), status)
 
 
 class _Problem(BaseModel):

@@ -94,6 +94,13 @@ class ProviderConfig(Input):
         return whole
 
 
+class ProviderCheck(Data):
+    """What one free request showed."""
+
+    ok: bool
+    detail: str
+
+
 class ProviderInfo(Data):
     provider: ProviderName
     url: str

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from coldframe.data import Data
 from coldframe.errors import Conflict, Invalid
-from coldframe.media.config import Medium, ProviderConfig, ProviderInfo
+from coldframe.media.config import Medium, ProviderCheck, ProviderConfig, ProviderInfo
 from coldframe.storage import Records, Single
 from coldframe.storage.vault import Vault, rekeying
 
@@ -64,6 +64,14 @@ class Providers:
         with rekeying(self._vault, config.key, self._keys) as key:
             sealed = config.model_copy(update={"key": key})
             return self._info(medium, self._stored.edit(replace).providers[medium])
+
+    def check(self, medium: Medium, config: ProviderConfig | None) -> ProviderCheck:
+        """Try a configuration without storing it, or else the one in force."""
+        from coldframe.media.checking import check  # It needs httpx2, which is slow to import.
+
+        if config is None:
+            return check(self.get(medium))
+        return check(config.completed(medium, self.get(medium) if self.find(medium) else None))
 
     def remove(self, medium: Medium) -> None:
         self._require_editable(medium)

@@ -7,7 +7,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import PositiveInt
 
 from coldframe.data import Data, Input
-from coldframe.media.config import PRESETS, Medium, ProviderConfig, ProviderInfo, ProviderPreset
+from coldframe.media.config import PRESETS, Medium, ProviderCheck, ProviderConfig, ProviderInfo, ProviderPreset
 from coldframe.media.files import File, Link
 from coldframe.media.media import Standing
 from coldframe.media.providers import Availability
@@ -67,6 +67,12 @@ def list_media_providers(app: TheApp) -> MediaProviders:
 @router.put("/media/providers/{medium}", dependencies=[Administrator])
 def set_media_provider(app: TheApp, medium: Medium, config: ProviderConfig) -> ProviderInfo:
     return app.media.providers.set(medium, config)
+
+
+@router.post("/media/providers/{medium}/check", dependencies=[Administrator])
+def check_media_provider(app: TheApp, medium: Medium, config: ProviderConfig | None = None) -> ProviderCheck:
+    """Send one request that costs nothing. With no body, it tests the provider that is set."""
+    return app.media.providers.check(medium, config)
 
 
 @router.delete("/media/providers/{medium}", status_code=204, dependencies=[Administrator])
