@@ -22,6 +22,7 @@ PUBLIC = {
     "coldframe:Draft": "id name settings kinds base earlier undoing value values get all referrers "
     "create update delete has_used free_id changes changed_since require_room",
     "coldframe:Entity": "id kind version kind_name to_json to_dict",
+    "coldframe:EntityFields": "",
     "coldframe:Input": "to_json to_dict",
     "coldframe:Ref": "__init__",
     "coldframe:ToolContext": f"{_CONTEXT} deadline seconds_left idempotency_key",

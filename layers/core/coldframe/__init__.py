@@ -1,6 +1,7 @@
 """Coldframe's public API: all that a toolbox needs."""
 
 from coldframe.agent import Context, Toolbox, ToolContext
+from coldframe.agent.entity_fields import EntityFields
 from coldframe.agent.listing import brief, fitting, mentions
 from coldframe.data import Data, Input
 from coldframe.errors import ColdframeError, Conflict, Forbidden, Invalid, NotFound, TooLarge
@@ -14,6 +15,7 @@ __all__ = [
     "Data",
     "Draft",
     "Entity",
+    "EntityFields",
     "Forbidden",
     "Input",
     "Invalid",

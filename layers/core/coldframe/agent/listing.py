@@ -14,7 +14,7 @@ page_characters = ContextVar("page_characters", default=_PAGE_CHARACTERS)
 
 _BRIEF_LENGTH = 400
 _WHOLE_LENGTH = 10_000
-_UNSHOWN = frozenset({"z", "extra"})
+UNSHOWN = frozenset({"z", "extra"})
 
 
 def fit_pages_to(tokens: int) -> None:
@@ -27,7 +27,7 @@ def brief(value: Json, *, whole: bool = False) -> Json:
     return {
         field: text.clip(held, length) if isinstance(held, str) else held
         for field, held in value.items()
-        if field not in _UNSHOWN
+        if field not in UNSHOWN
     }
 
 

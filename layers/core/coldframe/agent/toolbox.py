@@ -38,7 +38,7 @@ class Toolbox:
         self.settings = settings
         self.space_kind = space_kind
         self.space_settings = space_settings
-        self.tools: list[Tool] = []
+        self.tools: list[FunctionTool] = []
         self.sources: list[Callable[[Context], Iterable[Tool]]] = []
         """For tools that are known only at run time. One whose name is taken is left out."""
         self.rules: list[Rule] = []
@@ -99,13 +99,15 @@ class Toolset:
 
     def __init__(self, toolboxes: Sequence[Toolbox]) -> None:
         self._toolboxes = toolboxes
+        kinds = Kinds(entity for toolbox in toolboxes for entity in toolbox.entities)
         self.tools: dict[str, Tool] = {}
         for toolbox in toolboxes:
             for tool in toolbox.tools:
-                if self.tools.setdefault(tool.name, tool) is not tool:
+                if tool.name in self.tools:
                     raise Invalid(f"The toolbox {toolbox.name} has a tool {tool.name}, and so has another.")
+                self.tools[tool.name] = tool.among(kinds)
         self.space_kind = SpaceKind(
-            kinds=Kinds(entity for toolbox in toolboxes for entity in toolbox.entities),
+            kinds=kinds,
             adjustments=[adjustment for toolbox in toolboxes for adjustment in toolbox.adjustments],
             rules=[rule for toolbox in toolboxes for rule in toolbox.rules],
             settings=next((toolbox.space_settings for toolbox in toolboxes if toolbox.space_settings), Input),

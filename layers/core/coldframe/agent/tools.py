@@ -1,25 +1,27 @@
 """A tool: a typed Python function, as the model sees it and calls it."""
 
 import asyncio
+import copy
 import inspect
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypedDict, TypeVar, Unpack, cast, get_type_hints
+from typing import Any, Self, TypedDict, TypeVar, Unpack, cast, get_type_hints
 
 import pydantic_core
 from pydantic import BaseModel, ValidationError, create_model
 
 from coldframe import json_bounds, text
 from coldframe.accounts import User
-from coldframe.agent import schemas
-from coldframe.data import Input, Json, explain, without_empty_nulls
+from coldframe.agent import entity_fields, schemas
+from coldframe.agent.arguments import as_meant, validated
+from coldframe.data import Input, Json, explain
 from coldframe.errors import Invalid
 from coldframe.models.chat import Abort, ToolSpec
 from coldframe.sessions.entries import Asked, Attachment
-from coldframe.spaces import CallKey, Draft, Origin
+from coldframe.spaces import CallKey, Draft, Kinds, Origin
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -94,8 +96,9 @@ class ToolOptions(TypedDict, total=False):
 
 
 class Tool(ABC):
-    def __init__(self, name: str, **options: Unpack[ToolOptions]) -> None:
+    def __init__(self, name: str, description: str, **options: Unpack[ToolOptions]) -> None:
         self.name = name
+        self.description = description
         self.outside_effect = options.get("outside_effect", False)
         self.trusted = options.get("trusted", False)
         self.approval = options.get("approval")
@@ -105,7 +108,13 @@ class Tool(ABC):
 
     @property
     @abstractmethod
-    def spec(self) -> ToolSpec: ...
+    def schema(self) -> Json:
+        """Of its arguments, with no references."""
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        """Made at first use, since a process seldom offers every tool."""
+        return ToolSpec(self.name, self.description, schemas.spelled_out(self.schema))
 
     def is_offered(self, context: Context) -> bool:
         return (self.reads_only or not context.reads_only) and (not self._offered or self._offered(context))
@@ -118,7 +127,7 @@ class Tool(ABC):
             raise Invalid(f"The arguments are not valid JSON: {error}.") from None
         if not isinstance(given, dict):
             raise Invalid("The arguments must be a JSON object.")
-        return given
+        return as_meant(given, self.schema)
 
     @abstractmethod
     def run(self, context: ToolContext, arguments: Json) -> str:
@@ -127,10 +136,10 @@ class Tool(ABC):
 
 class FunctionTool(Tool):
     def __init__(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> None:
-        super().__init__(function.__name__, **options)
+        super().__init__(function.__name__, inspect.getdoc(function) or "", **options)
         self._function = function
-        self._description = inspect.getdoc(function) or ""
-        if not self._description:
+        self._kinds = Kinds(())
+        if not self.description:
             raise Invalid(f"The tool {self.name} needs a docstring: it is all that the model knows of it.")
         hints = get_type_hints(function, include_extras=True)
         parameters = list(inspect.signature(function).parameters.values())
@@ -145,10 +154,20 @@ class FunctionTool(Tool):
             default = ... if parameter.default is parameter.empty else parameter.default
             self._fields[parameter.name] = (hints[parameter.name], default)
 
+    def among(self, kinds: Kinds) -> Self:
+        """The tool as it is in a space that holds these kinds."""
+        tool = copy.copy(self)
+        tool._kinds = kinds
+        for stale in ("schema", "spec"):
+            vars(tool).pop(stale, None)
+        return tool
+
     @cached_property
-    def spec(self) -> ToolSpec:
-        """Made at first use, since a process seldom offers every tool."""
-        return ToolSpec(self.name, self._description, schemas.for_model(self._arguments.model_json_schema()))
+    def schema(self) -> Json:
+        schema = self._arguments.model_json_schema()
+        if (name := entity_fields.EntityFields.__name__) in schema.get("$defs", ()):
+            schema["$defs"][name] = entity_fields.schema_of(self._kinds)
+        return schemas.for_model(schema)
 
     @cached_property
     def _arguments(self) -> type[Input]:
@@ -157,7 +176,7 @@ class FunctionTool(Tool):
     def parse(self, arguments: str) -> Json:
         given = super().parse(arguments)
         try:
-            return dict(self._arguments.model_validate(without_empty_nulls(self._arguments, given)))
+            return dict(validated(self._arguments, given))
         except ValidationError as error:
             raise Invalid(f"The arguments are not valid: {explain(error.errors())}.") from None
 

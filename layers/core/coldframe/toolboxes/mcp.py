@@ -10,7 +10,6 @@ from coldframe.mcp_servers import McpServers
 from coldframe.mcp_servers.endpoint import Failed
 from coldframe.mcp_servers.record import Server
 from coldframe.mcp_servers.tools import RemoteTool
-from coldframe.models.chat import ToolSpec
 
 _NOT_RUN = "The call did not run."
 
@@ -24,6 +23,7 @@ class McpTool(Tool):
     def __init__(self, servers: McpServers, server: Server, remote: RemoteTool) -> None:
         super().__init__(
             remote.offered_as,
+            remote.description,
             outside_effect=True,
             trusted=server.trusts(remote),
             approval=lambda _context, _arguments: f"It acts outside Coldframe, on {server.name}, and cannot be undone.",
@@ -33,8 +33,8 @@ class McpTool(Tool):
         self._remote = remote
 
     @property
-    def spec(self) -> ToolSpec:
-        return ToolSpec(self.name, self._remote.description, self._remote.parameters)
+    def schema(self) -> Json:
+        return self._remote.parameters
 
     def run(self, context: ToolContext, arguments: Json) -> str:
         seconds = context.settings(McpSettings).call_seconds

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Self, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field, model_validator
 
-from coldframe import Draft, Input, Invalid, Toolbox, ToolContext, Violation, brief, fitting, mentions
+from coldframe import Draft, EntityFields, Input, Invalid, Toolbox, ToolContext, Violation, brief, fitting, mentions
 from coldframe.toolboxes.board.entities import BoardEntity, CanvasData, Connector, File, Placed
 from coldframe.toolboxes.board.json_canvas import export_canvas, import_canvas
 from coldframe.toolboxes.board.layout import lay_out
@@ -25,12 +25,7 @@ board.importer("canvas")(import_canvas)
 board.exporter("canvas", media_type="application/json", suffix=".canvas")(export_canvas)
 
 
-def _without_nulls(shape: object) -> object:
-    """The model sees every kind's fields as one list, and may write null for those that it does not need."""
-    return {name: value for name, value in shape.items() if value is not None} if isinstance(shape, dict) else shape
-
-
-NewShape = Annotated[BoardEntity, Field(discriminator="kind"), BeforeValidator(_without_nulls)]
+NewShape = Annotated[BoardEntity, Field(discriminator="kind")]
 
 
 def _number(value: dict[str, Any], field: str) -> float | None:
@@ -53,8 +48,16 @@ class Patch(Input):
     id: str
     version: int | None = None
     """As you last read it, so that you overwrite nobody's later edit."""
-    set: dict[str, Any]
-    """The fields to change; null clears one."""
+    set: EntityFields = Field(default_factory=EntityFields)
+    """Only the fields to change. A thing has those of its kind."""
+    clear: list[str] = Field(default_factory=list)
+    """Fields to empty."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not (self.set or self.clear):
+            raise ValueError("give the fields to change, with their new values, in `set`")
+        return self
 
 
 @board.tool(reads_only=True)
@@ -119,7 +122,7 @@ def create_shapes(
 @board.tool
 def update_shapes(ctx: ToolContext, updates: Annotated[list[Patch], Field(min_length=1)]) -> dict[str, Any]:
     """Change, move or resize things on the board."""
-    updated = [ctx.space.update(patch.id, patch.set, version=patch.version) for patch in updates]
+    updated = [ctx.space.update(p.id, dict.fromkeys(p.clear) | p.set, version=p.version) for p in updates]
     return {"updated": [{"id": entity.id, "version": entity.version} for entity in updated]}
 
 
