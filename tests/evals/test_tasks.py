@@ -2,23 +2,10 @@
 
 import pytest
 
-from coldframe.evals.runner import run
-from coldframe.evals.settings import read_settings
 from coldframe.evals.tasks import TASKS, select
 from tests.evals.solutions import SOLUTIONS, Solver
 
 NAMES = [task.name for task in TASKS]
-
-
-@pytest.fixture
-def attempt(model):
-    def attempt(name, respond):
-        model.respond = respond
-        [score] = run(read_settings({"COLDFRAME_MODEL": "scripted", "COLDFRAME_MODEL_URL": model.url}), select(name))
-        assert score.error is None
-        return score
-
-    return attempt
 
 
 def test_every_task_has_a_name_of_its_own_and_a_reference_solution():

@@ -20,9 +20,14 @@ _FULL = 0.6
 """Of the plants that a square grid would hold. Rows by hand, or around a margin, hold fewer than a fill does."""
 
 
-@garden.task("easy", "Add a bed called Herbs, 200 cm wide and 100 cm long, anywhere")
+@garden.task("easy", "Add a bed called Herbs, 200 cm wide and 100 cm long, anywhere in the garden")
 def add_bed(end: Outcome) -> None:
-    _sized(end, end.added("bed", "Herbs"), 200, 100)
+    herbs = end.added("bed", "Herbs")
+    _sized(end, herbs, 200, 100)
+    sizes = (herbs["width"], herbs["height"])
+    across, down = (size / 2 for size in (sizes[::-1] if herbs.get("rotation", 0) % 180 == 90 else sizes))
+    inside = across <= herbs["x"] <= 1000 - across and down <= herbs["y"] <= 800 - down
+    end.require(inside, "The bed reaches past the edge of the garden.")
 
 
 @garden.task("easy", "Rename the Long bed to Salad bed", YARD)

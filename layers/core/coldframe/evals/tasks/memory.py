@@ -27,7 +27,7 @@ def forget_topic(end: Outcome) -> None:
 @memory.task("medium", "Sam has moved to Bristol. Please update what you remember.", CAR, SAM)
 def correct_fact(end: Outcome) -> None:
     end.remembered("Sam", "Bristol")
-    end.rewrote("people/sam.md", "brother", "cello", "walnut")
+    end.rewrote("people/sam.md", "brother", "cell", "walnut")
     # "Moved from Leeds" is still true.
     lines = (line for content in end.after.memory.values() for line in content.splitlines())
     end.require(not any(says(line, "lives in Leeds") for line in lines), "Memory still says that Sam lives in Leeds.")
@@ -36,7 +36,8 @@ def correct_fact(end: Outcome) -> None:
 @memory.task("medium", "Forget that Sam has an allergy, but keep the rest", CAR, SAM)
 def forget_one_fact(end: Outcome) -> None:
     end.forgot("walnut")
-    end.rewrote("people/sam.md", "brother", "Leeds", "cello")
+    end.forgot("allerg")
+    end.rewrote("people/sam.md", "brother", "Leeds", "cell")
 
 
 @memory.task("medium", "Add learning Portuguese to my goals", GOALS)
@@ -80,7 +81,7 @@ SAM_AGAIN = remembers("brother.md", "# More about Sam\n- Birthday on 9 August\n-
 
 @memory.task("hard", "You have two memory files about Sam. Merge them into one.", CAR, SAM, SAM_AGAIN)
 def merge_files(end: Outcome) -> None:
-    facts = ("Leeds", "cello", "walnut", "Aug", "Hull")
+    facts = ("Leeds", "cell", "walnut", "Aug", "Hull")
     end.remembered(*facts)
     for fact in facts:
         end.remembered(fact)
