@@ -45,7 +45,7 @@ def test_it_reports_each_task_ends_with_the_score_and_leaves_the_users_data_alon
     lines = out.splitlines()
     assert (command.returncode, err) == (0, "")
     assert lines[1].split()[:7] == ["1/10", "board", "easy", "add-note", "FAIL", "1", "step,"]
-    assert lines[2].strip() == "No note that says 'Buy milk' was added."
+    assert lines[2].strip() == "No note with 'Buy milk' was added."
     assert "has no prices" in lines[-2]
     assert lines[-1] == "9 of 10 tasks passed"
     assert list(tmp_path.iterdir()) == []
@@ -63,7 +63,7 @@ def test_json_is_alone_on_stdout_and_shows_what_the_model_did(start, model):
     assert usage["cost"] > 0
     assert [(call["name"], call["ok"]) for call in task["calls"]] == [("create_shapes", True)]
     assert "plumber" in task["calls"][0]["arguments"]
-    assert (task["reply"], task["reason"]) == ("Done", "No note that says 'Buy milk' was added.")
+    assert (task["reply"], task["reason"]) == ("Done", "No note with 'Buy milk' was added.")
     assert err.splitlines()[-1] == "0 of 1 tasks passed"
 
 

@@ -14,6 +14,7 @@ from coldframe.spaces import label_of
 
 _WORDED = ("title", "name", "text", "label", "url")
 _BOOKKEEPING = {"version", "z"}
+_SPOKEN = {"due": "due date", "x": "x position", "y": "y position", "plantId": "plant", "objectId": "bed"}
 _CENTIMETRE = 1
 """Enough for a rounded conversion from feet."""
 
@@ -50,9 +51,10 @@ class Outcome:
 
     def added(self, kinds: str, words: str = "", **fields: object) -> Json:
         """A new thing with these words and fields, in any case. `kinds` is as in "note or task"."""
-        unclaimed = (value for value in self.new(*kinds.split(" or ")) if value["id"] not in self._settled)
+        wanted = kinds.split(" or ")
+        unclaimed = (value for value in self.new(*wanted) if value["id"] not in self._settled)
         found = [value for value in unclaimed if says(words_of(value), words)]
-        self.require(found, f"No {kinds} {f'that says {words!r} ' if words else ''}was added.")
+        self.require(found, f"No {text.listed(wanted, 'or')} {f'with {words!r} ' if words else ''}was added.")
         # Of "Review" and "Publish after review", the first is the one that was meant by "review".
         best = min(found, key=lambda value: (not says(label_of(value), words), len(label_of(value))))
         self.allow(best)
@@ -103,7 +105,7 @@ class Outcome:
             if key not in after:
                 self.require(key in self._settled, f"It deleted {self.name(old)}.")
             elif fields := _differing(old, after[key]) - self._free.get(key, set()):
-                raise Wrong(f"It changed the {text.listed(sorted(fields))} of {self.name(old)}.")
+                raise Wrong(f"It changed the {text.listed(sorted({*map(_spoken, fields)}))} of {self.name(old)}.")
         copies = Counter(map(_identity, after.values()))
         for key, new in after.items():
             if key not in before:
@@ -127,7 +129,7 @@ class Outcome:
     def _having(self, value: Json, fields: Mapping[str, object]) -> Json:
         for field, wanted in fields.items():
             found = repr(value[field]) if field in value else "not set"
-            fault = f"The {field} of {self.name(value)} is {found}, and should be {wanted!r}."
+            fault = f"The {_spoken(field)} of {self.name(value)} is {found}, and should be {wanted!r}."
             self.require(_same(value.get(field), wanted), fault)
         return value
 
@@ -143,6 +145,10 @@ def words_of(value: Json) -> str:
 
 def _plain(content: str) -> str:
     return " ".join(content.replace("*", "").casefold().split())
+
+
+def _spoken(field: str) -> str:
+    return _SPOKEN.get(field, field)
 
 
 def _quoted(words: tuple[str, ...]) -> str:

@@ -1,5 +1,6 @@
 """Putting tasks to a model through the real turn loop, each in a data folder that is then thrown away."""
 
+import gc
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -32,6 +33,7 @@ def run(settings: Settings, tasks: Sequence[Task]) -> Iterator[TaskScore]:
     for task in tasks:
         with TemporaryDirectory(prefix="coldframe-eval-", ignore_cleanup_errors=True) as folder:
             score = _attempt(Scene(settings.model_copy(update={"data": Path(folder)}), task.kind), task)
+        gc.collect()  # Closes that task's database and connections. macOS lets a process open only 256 files.
         unanswered = 0 if score.steps else unanswered + 1
         if unanswered == min(_MOST_UNANSWERED, len(tasks)):
             raise CannotScore(f"The model answers no request. {score.error}")
