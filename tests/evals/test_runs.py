@@ -10,6 +10,7 @@ from coldframe.evals.settings import read_settings
 from coldframe.evals.tasks import select
 from coldframe.testing import Call, Refuse
 from tests.evals.solutions import create
+from tests.models.local_servers import llama_cpp, ollama
 
 
 def test_the_users_storage_is_not_read_even_from_the_environment(variables, monkeypatch):
@@ -62,6 +63,27 @@ def test_one_refusal_fails_its_task_and_three_in_a_row_stop_the_run(model, varia
         scores.extend(run(read_settings(variables), select(None)))
 
     assert [bool(score.error) for score in scores] == [True, False, True, True]
+
+
+def test_the_first_task_follows_what_the_server_says_it_can_do(attempt, model):
+    model.about |= llama_cpp(window=8192, tools=False)
+
+    score = attempt("add-note", lambda _: "Done")
+
+    assert (score.context_tokens, score.tool_mode) == (8192, "markers")
+    assert ["tools" in request for request in model.requests] == [False]
+
+
+def test_a_model_that_is_not_loaded_yet_is_scored_with_its_real_window(attempt, model):
+    def load(_):
+        model.about |= ollama(loaded=32768)
+        return "Done"
+
+    model.about |= ollama(loaded=None)
+
+    score = attempt("add-note", load)
+
+    assert (score.context_tokens, score.steps) == (32768, 1)
 
 
 def test_a_turn_that_a_guard_ends_is_scored_and_says_so(model, variables):

@@ -41,6 +41,7 @@ def score_model(only: str | None, *, as_json: bool) -> None:
     total = Score.of(str(settings.model), scores)
     if as_json:
         typer.echo(total.model_dump_json(indent=2, ensure_ascii=True))
+    say(f"The model's window was {scores[-1].context_tokens:,} tokens, and its tool mode {scores[-1].tool_mode}.")
     say(f"In all: {_effort(total)}.")
     if not total.usage.tokens:
         say("The model's server did not report its tokens.")

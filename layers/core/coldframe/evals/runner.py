@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +13,7 @@ from coldframe.agent.question import Question
 from coldframe.app import Settings
 from coldframe.errors import ColdframeError
 from coldframe.evals.outcome import Outcome
-from coldframe.evals.scene import Scene
+from coldframe.evals.scene import Scene, SpaceKind
 from coldframe.evals.score import CallMade, TaskScore
 from coldframe.evals.task import Task
 from coldframe.models.chat import Usage
@@ -29,10 +30,11 @@ class CannotScore(ColdframeError):
 
 def run(settings: Settings, tasks: Sequence[Task]) -> Iterator[TaskScore]:
     """One request that a server refuses may be the model's own doing. Several in a row are not."""
+    _load_model(settings, tasks[0].kind)
     unanswered = 0
     for task in tasks:
-        with TemporaryDirectory(prefix="coldframe-eval-", ignore_cleanup_errors=True) as folder:
-            score = _attempt(Scene(settings.model_copy(update={"data": Path(folder)}), task.kind), task)
+        with _data_folder(settings) as own:
+            score = _attempt(Scene(own, task.kind), task)
         gc.collect()  # Closes that task's database and connections. macOS lets a process open only 256 files.
         unanswered = 0 if score.steps else unanswered + 1
         if unanswered == min(_MOST_UNANSWERED, len(tasks)):
@@ -40,7 +42,22 @@ def run(settings: Settings, tasks: Sequence[Task]) -> Iterator[TaskScore]:
         yield score
 
 
+@contextmanager
+def _data_folder(settings: Settings) -> Iterator[Settings]:
+    with TemporaryDirectory(prefix="coldframe-eval-", ignore_cleanup_errors=True) as folder:
+        yield settings.model_copy(update={"data": Path(folder)})
+
+
+def _load_model(settings: Settings, kind: SpaceKind) -> None:
+    """Ollama and LM Studio tell a model's real window only after a request has made them load it."""
+    with _data_folder(settings) as own:
+        scene = Scene(own, kind)
+        if (found := scene.model.findings) and found.window_assumed:
+            _ask(scene, Question(message="Say OK."))
+
+
 def _attempt(scene: Scene, task: Task) -> TaskScore:
+    config, _ = scene.model.in_force
     for prepare in task.start:
         prepare(scene)
     meter, person = scene.app.meter, scene.person
@@ -56,6 +73,8 @@ def _attempt(scene: Scene, task: Task) -> TaskScore:
         area=task.area,
         level=task.level,
         request=task.request,
+        context_tokens=config.context_tokens,
+        tool_mode=config.tool_mode,
         passed=not fault,
         reason=fault,
         error=errors[0] if errors else None,

@@ -33,6 +33,10 @@ class Scene:
         self._script = ScriptedModel()
         scripted = Chosen(_SCRIPT, "Earlier turns", self._script.chat(), context_tokens=128_000, scripted=True)
         self.app = App(settings, scripted_models=[scripted])
+        # A server does not wait for these answers. A task must, or its prompt would depend on a race.
+        model = self.app.models.discover(wait=True)
+        assert model
+        self.model = model
         self.person = self.app.accounts.ensure(PERSON)
         self._space_id = self.app.spaces.create(self.person, _SPACE, kind, _SPACE_SETTINGS[kind]).id
         self.session = self.app.sessions.create(self.person, self._space_id, memory=True)

@@ -6,6 +6,7 @@ from typing import Self
 from coldframe.data import Data
 from coldframe.evals.task import Level
 from coldframe.models.chat import Usage
+from coldframe.models.config import ToolMode
 
 
 class CallMade(Data):
@@ -28,6 +29,9 @@ class TaskScore(Effort):
     area: str
     level: Level
     request: str
+    context_tokens: int
+    """This and `tool_mode` are as the model's server corrected them."""
+    tool_mode: ToolMode
     passed: bool
     reason: str | None
     """What was wrong with the result."""
