@@ -25,7 +25,8 @@ def costing(answer):
 
 def answers(count):
     cost = pytest.approx(count * COST)
-    return {"inputTokens": 1000 * count, "outputTokens": 100 * count, "cachedTokens": 400 * count, "cost": cost}
+    counts = {"inputTokens": 1000 * count, "outputTokens": 100 * count, "cachedTokens": 400 * count}
+    return counts | {"cacheWriteTokens": 0, "cost": cost}
 
 
 def used(person):

@@ -2935,10 +2935,10 @@ export interface components {
             model: string;
             /**
              * Dialect
-             * @default chat
+             * @description Left out, it is chosen from the URL.
              * @enum {string}
              */
-            dialect?: "chat" | "responses" | "bedrock";
+            dialect?: "chat" | "responses" | "anthropic" | "bedrock";
             /**
              * Toolmode
              * @default native
@@ -2950,6 +2950,11 @@ export interface components {
              * @default 128000
              */
             contextTokens?: number;
+            /**
+             * Maxoutputtokens
+             * @description The longest answer, with its thinking. Left out, the server decides, unless the dialect needs a limit.
+             */
+            maxOutputTokens?: number | null;
             /**
              * Key
              * @description When editing, leave it out to keep the stored key, or send an empty string to remove it.
@@ -2981,7 +2986,7 @@ export interface components {
              * Dialect
              * @enum {string}
              */
-            dialect: "chat" | "responses" | "bedrock";
+            dialect: "chat" | "responses" | "anthropic" | "bedrock";
             /**
              * Toolmode
              * @enum {string}
@@ -2989,6 +2994,8 @@ export interface components {
             toolMode: "native" | "markers";
             /** Contexttokens */
             contextTokens: number;
+            /** Maxoutputtokens */
+            maxOutputTokens?: number | null;
             /** Region */
             region?: string | null;
             /** Seesimages */
@@ -3297,7 +3304,7 @@ export interface components {
              * Dialect
              * @enum {string}
              */
-            dialect: "chat" | "responses" | "bedrock";
+            dialect: "chat" | "responses" | "anthropic" | "bedrock";
             /** Contexttokens */
             contextTokens: number;
             /** Needskey */
@@ -3332,6 +3339,11 @@ export interface components {
              * @description For input that the provider had cached. By default, the same as for other input.
              */
             cached?: number | null;
+            /**
+             * Cachewrite
+             * @description For input that the provider wrote to its cache. By default 1.25 times `input`, which is Claude's price.
+             */
+            cacheWrite?: number | null;
         };
         /** ProgramLink */
         ProgramLink: {
@@ -4059,6 +4071,11 @@ export interface components {
              * @default 0
              */
             cachedTokens?: number;
+            /**
+             * Cachewritetokens
+             * @default 0
+             */
+            cacheWriteTokens?: number;
             /** Cost */
             cost?: number | null;
         };

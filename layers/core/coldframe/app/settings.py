@@ -21,6 +21,7 @@ from coldframe.errors import Invalid
 from coldframe.jobs.settings import JobSettings
 from coldframe.media import MediaSettings
 from coldframe.models.config import ModelConfig
+from coldframe.models.dialects import Dialect
 from coldframe.models.prices import Prices
 from coldframe.people import SignInSettings
 from coldframe.repositories import RepositorySettings
@@ -58,10 +59,11 @@ class Settings(
     model: str | None = None
     model_url: str | None = None
     model_key: SecretStr | None = None
-    model_dialect: Literal["chat", "responses", "bedrock"] | None = None
+    model_dialect: Dialect | None = None
     model_region: str | None = None
     tool_mode: Literal["native", "markers"] = "native"
     context_tokens: PositiveInt = 128_000
+    max_output_tokens: PositiveInt | None = None
     model_sees_images: bool = False
     model_prices: Prices | None = None
     model_stall_seconds: PositiveFloat = 120
@@ -121,6 +123,7 @@ class Settings(
             "region": self.model_region,
             "tool_mode": self.tool_mode,
             "context_tokens": self.context_tokens,
+            "max_output_tokens": self.max_output_tokens,
             "sees_images": self.model_sees_images,
             "prices": self.model_prices,
         }

@@ -33,7 +33,9 @@ class Usage(Data):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
-    """Of the input."""
+    """The part of the input that was read from the provider's cache."""
+    cache_write_tokens: int = 0
+    """The part of the input that was written to it."""
     cost: float | None = None
     """In dollars, of whatever had a price."""
 
@@ -47,6 +49,7 @@ class Usage(Data):
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cached_tokens=self.cached_tokens + other.cached_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
             cost=round(sum(costs), 8) if costs else None,
         )
 

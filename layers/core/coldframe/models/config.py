@@ -8,15 +8,14 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from coldframe.data import Data, Input
 from coldframe.internet import Origin, is_sendable
+from coldframe.models.dialects import DIALECTS, Dialect, base_url, dialect_for
 from coldframe.models.prices import Prices
 
-Dialect = Literal["chat", "responses", "bedrock"]
 ToolMode = Literal["native", "markers"]
 
 MIN_WINDOW = 256
 
 _VISIBLE_ASCII = re.compile(r"[!-~]*")
-_ROUTE = re.compile(r"(/chat/completions|/responses)?/*$")
 
 
 class ModelConfig(Input):
@@ -27,15 +26,25 @@ class ModelConfig(Input):
     url: Annotated[str, Field(max_length=2000)] = ""
     """The base URL, usually ending in /v1. Bedrock needs none."""
     model: Annotated[str, Field(min_length=1, max_length=2048)]
-    dialect: Dialect = "chat"
+    dialect: Dialect = Field(default_factory=lambda: "chat")
+    """Left out, it is chosen from the URL."""
     tool_mode: ToolMode = "native"
     context_tokens: Annotated[int, Field(ge=MIN_WINDOW, le=100_000_000)] = 128_000
+    max_output_tokens: Annotated[int | None, Field(ge=1, le=10_000_000)] = None
+    """The longest answer, with its thinking. Left out, the server decides, unless the dialect needs a limit."""
     key: Annotated[str | None, Field(max_length=8000, repr=False, json_schema_extra={"writeOnly": True})] = None
     """When editing, leave it out to keep the stored key, or send an empty string to remove it."""
     region: Annotated[str | None, Field(pattern=r"^[a-z0-9-]{0,40}$")] = None
     """Bedrock's region. Defaults to the one that AWS's own settings name."""
     sees_images: bool = False
     prices: Prices | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_dialect(cls, given: object) -> object:
+        if isinstance(given, dict) and "dialect" not in given and isinstance(url := given.get("url"), str):
+            return given | {"dialect": dialect_for(url)}
+        return given
 
     @field_validator("url")
     @classmethod
@@ -48,7 +57,7 @@ class ModelConfig(Input):
         # The URL is shown again, so it must have no place for a secret.
         if "@" in parts.netloc or "?" in url or "#" in url:
             raise ValueError("must hold no user name, password or query; a key has a field of its own")
-        return f"{parts.scheme}://{parts.netloc}{_ROUTE.sub('', parts.path, count=1)}"
+        return base_url(f"{parts.scheme}://{parts.netloc}{parts.path}")
 
     @field_validator("key")
     @classmethod
@@ -59,7 +68,7 @@ class ModelConfig(Input):
 
     @model_validator(mode="after")
     def _has_an_address(self) -> Self:
-        if not self.url and self.dialect != "bedrock":
+        if not self.url and DIALECTS[self.dialect].route:
             raise ValueError("url: is required, except for Bedrock")
         return self
 
@@ -81,6 +90,7 @@ class ModelInfo(Data):
     dialect: Dialect
     tool_mode: ToolMode
     context_tokens: int
+    max_output_tokens: int | None = None
     region: str | None = None
     sees_images: bool
     prices: Prices | None = None

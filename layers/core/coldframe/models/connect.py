@@ -1,23 +1,18 @@
 """From a configuration to the model that it describes."""
 
-from coldframe.models.bedrock.model import BedrockModel
+from pkgutil import resolve_name
+
 from coldframe.models.chat import ChatModel
-from coldframe.models.completions.model import CompletionsModel
-from coldframe.models.config import Dialect, ModelConfig
+from coldframe.models.config import ModelConfig
+from coldframe.models.dialects import DIALECTS
 from coldframe.models.markers.model import MarkerModel
 from coldframe.models.prices import Priced
 from coldframe.models.remote import RETRIES, RemoteModel
-from coldframe.models.responses.model import ResponsesModel
-
-_DIALECTS: dict[Dialect, type[RemoteModel]] = {
-    "chat": CompletionsModel,
-    "responses": ResponsesModel,
-    "bedrock": BedrockModel,
-}
 
 
 def connect(config: ModelConfig, *, stall_seconds: float = 120, retries: int = RETRIES) -> ChatModel:
-    """Nothing is imported or opened until the first request. Keep the model: it holds its connections."""
-    model = _DIALECTS[config.dialect](config, stall_seconds=stall_seconds, retries=retries)
+    """Nothing is opened until the first request. Keep the model: it holds its connections."""
+    model_class: type[RemoteModel] = resolve_name(DIALECTS[config.dialect].model)
+    model = model_class(config, stall_seconds=stall_seconds, retries=retries)
     chat = MarkerModel(model) if config.tool_mode == "markers" else model
     return Priced(chat, config.prices) if config.prices else chat

@@ -1,7 +1,7 @@
 """Starting points for the form that connects a model. Model names expire, so each is only a suggestion."""
 
 from coldframe.data import Data
-from coldframe.models.config import Dialect
+from coldframe.models.dialects import Dialect
 
 
 class Preset(Data):

@@ -1,0 +1,65 @@
+"""The protocols that Coldframe speaks to models. To add one, write its `RemoteModel` and give it a row here."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class DialectSpec:
+    label: str
+    model: str
+    """Its `RemoteModel`, as `module:Class`. It is imported at first use."""
+    route: str = ""
+    """What a request adds to the base URL. Empty if the dialect has an address of its own, and needs no URL."""
+    hosts: str | None = None
+    """A pattern for the `host/path` of the providers that are known to want this dialect."""
+
+
+DIALECTS = {
+    "chat": DialectSpec(
+        "Chat Completions", "coldframe.models.completions.model:CompletionsModel", route="/chat/completions"
+    ),
+    "responses": DialectSpec(
+        "OpenAI Responses",
+        "coldframe.models.responses.model:ResponsesModel",
+        route="/responses",
+        hosts=r"([a-z]+\.)?api\.openai\.com/.*|[^/]+\.openai\.azure\.com/openai/v1",
+    ),
+    "anthropic": DialectSpec(
+        "Anthropic Messages",
+        "coldframe.models.anthropic.model:AnthropicModel",
+        route="/messages",
+        hosts=r"api\.anthropic\.com/.*|[^/]+\.(azure\.com|amazonaws\.com|api\.aws)/anthropic/v1",
+    ),
+    "bedrock": DialectSpec(
+        "Bedrock Converse",
+        "coldframe.models.bedrock.model:BedrockModel",
+        hosts=r"bedrock-runtime(-fips)?\.[a-z0-9-]+\.amazonaws\.com/",
+    ),
+}
+
+if TYPE_CHECKING:
+    Dialect = str
+else:
+    Dialect = Literal[tuple(DIALECTS)]
+
+
+def base_url(url: str) -> str:
+    """People often paste a request's whole URL."""
+    url = url.rstrip("/")
+    return next((url.removesuffix(spec.route) for spec in DIALECTS.values() if _ends_in_route(url, spec)), url)
+
+
+def dialect_for(url: str) -> Dialect:
+    """The dialect that the URL's host is known to want, or that its last part names. Most servers speak `chat`."""
+    url = url.strip().lower().rstrip("/")
+    host, _, path = base_url(url).partition("://")[2].partition("/")
+    address = f"{host.removesuffix(':443')}/{path}"
+    by_host = (name for name, spec in DIALECTS.items() if spec.hosts and re.fullmatch(spec.hosts, address))
+    by_route = (name for name, spec in DIALECTS.items() if _ends_in_route(url, spec))
+    return next(by_host, None) or next(by_route, "chat")
+
+
+def _ends_in_route(url: str, spec: DialectSpec) -> bool:
+    return bool(spec.route) and url.partition("://")[2].endswith(spec.route)
