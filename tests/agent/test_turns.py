@@ -92,7 +92,10 @@ def test_a_turn_with_no_text_says_what_it_changed(model, chat):
 def test_a_turn_with_no_text_and_no_change_says_so(model, chat):
     model.script(Step())
 
-    assert chat.ask().text == "The model gave no answer. Nothing was changed."
+    said = chat.ask().text
+
+    assert said.startswith("The model gave no answer. Some servers do that when a prompt is longer than their context")
+    assert said.endswith("Nothing was changed.")
 
 
 def test_headers_go_out_at_once_and_a_quiet_stream_sends_comments(serve, model):

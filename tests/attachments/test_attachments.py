@@ -88,8 +88,7 @@ def test_bad_uploads_are_refused_and_only_the_owner_reaches_good_ones(model, ser
         for answer in (complete(session, id), link(session, id), bob.delete(f"{session.path}/attachments/{id}")):
             refusal(answer, 404)
     model.script(read(id), "Ok.")
-    assert "no tool" in own.ask().tool_results[0]["error"]
-    assert not can_read(model.requests[-1])
+    assert "no attachment" in own.ask().tool_results[0]["error"]
 
 
 def test_a_file_outlives_a_summary_but_not_a_clear_or_its_session(serve, model):
@@ -106,13 +105,12 @@ def test_a_file_outlives_a_summary_but_not_a_clear_or_its_session(serve, model):
     assert kept(app) == {id}
     model.respond = lambda body: read("plan.md") if "tools" in body and not Heard(body).step else "Ok."
     assert chat.ask().tool_results[0]["text"] == "Sow leeks"
-    system, *messages = [request for request in model.requests if "tools" in request][-1]["messages"]
-    assert (id in system["content"], id in json.dumps(messages)) == (True, False)
+    assert id in Heard([request for request in model.requests if "tools" in request][-1]).context
 
     composing = attach(chat, "d.md", b"For the next message")
     ok(chat.person.post(f"{chat.path}/clear"))
     refusal(link(chat, id), 404)
-    assert "no tool" in chat.ask().tool_results[0]["error"]
+    assert "no attachment" in chat.ask().tool_results[0]["error"]
     chat.ask(attachmentIds=[composing])
     let_time_pass(app, Sessions.PURGE)
     assert kept(app) == {composing}
@@ -128,8 +126,8 @@ def test_a_generic_sub_agent_reads_its_persons_files_and_a_research_one_does_not
     chat.ask("Go", attachmentIds=[id])
     settled(chat)
     last = {request.message: request for request in heard}
-    assert (id in last["generic"].system, last["generic"].results[0]["text"]) == (True, "Sow leeks")
-    assert (id in last["research"].system, can_read(last["research"].body)) == (False, False)
+    assert (id in last["generic"].context, last["generic"].results[0]["text"]) == (True, "Sow leeks")
+    assert (id in last["research"].context, can_read(last["research"].body)) == (False, False)
     assert "no tool" in last["research"].results[0]["error"]
 
 

@@ -20,7 +20,8 @@ def turn(model, chat, *calls):
 
 def prompt(model, chat):
     turn(model, chat)
-    return model.requests[-1]["messages"][0]["content"]
+    system, *_, newest = model.requests[-1]["messages"]
+    return system["content"] + newest["content"]
 
 
 def with_memory(space):
@@ -43,7 +44,7 @@ def test_a_new_session_knows_what_an_earlier_one_remembered(storage, model, ann,
     assert "No sugar" not in known
 
 
-def test_the_prompt_of_a_large_memory_is_bounded_stable_and_one_read(serve, embedded, model):
+def test_the_prompt_of_a_large_memory_is_bounded_and_one_read(serve, embedded, model):
     blobs = Watched(embedded.blobs)
     server = serve(storage=replace(embedded, blobs=blobs))
     chat = server.person("ann").new_space().new_session()
@@ -58,7 +59,6 @@ def test_the_prompt_of_a_large_memory_is_bounded_stable_and_one_read(serve, embe
     assert "The latest" in large
     assert "more files are not listed" in large
     assert blobs.during(lambda: turn(model, chat, Call("describe_canvas"))) == ["get"]
-    assert model.requests[-1]["messages"][0]["content"] == large
 
 
 def test_the_tools_read_what_the_same_turn_wrote(model, chat, notes):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from coldframe.models.chat import (
     Abort,
-    AssistantMessage,
     ChatRequest,
     ModelError,
     Reply,
@@ -15,6 +14,7 @@ from coldframe.models.chat import (
 )
 from coldframe.models.config import ModelConfig
 from coldframe.models.connect import connect
+from coldframe.models.stored import from_stored, to_stored
 
 HELLO = UserMessage("Hello")
 TOOLS = [
@@ -45,8 +45,8 @@ class Heard:
 
     def history(self):
         """The messages of the next step, as the loop would build them."""
-        calls = self.reply.calls
-        answer = AssistantMessage(self.text, calls, self.on("reasoning"), self.on("raw"), self.reply.state)
+        calls, stored = self.reply.calls, to_stored(self.reply.message)
+        answer = from_stored(stored, self.reply.message.text, calls, self.on("raw"))
         return [HELLO, answer, *(ToolMessage(call, '{"done": true}', not call.problem) for call in calls)]
 
 

@@ -60,7 +60,7 @@ def converse(payloads):
 def assert_storable(heard):
     kept = [heard.deltas, str(heard.error)]
     if reply := heard.reply:
-        kept += [reply.state, *(call.model_dump() for call in reply.calls)]
+        kept += [part.model_dump() for part in reply.message.parts]
         assert from_json(json.dumps(kept))
         assert len({call.id for call in reply.calls} - {""}) == len(reply.calls)
         assert not reply.usage or 0 <= reply.usage.tokens < 2**53

@@ -12,7 +12,17 @@ from zlib import crc32
 
 import pytest
 
-from coldframe.models.chat import Abort, Aborted, AssistantMessage, ToolCall, ToolMessage, ToolSpec, Usage
+from coldframe.models.chat import (
+    Abort,
+    Aborted,
+    AssistantMessage,
+    Reasoning,
+    Text,
+    ToolCall,
+    ToolMessage,
+    ToolSpec,
+    Usage,
+)
 from coldframe.testing import Frames, Gate
 from tests.models.asking import HELLO, ask, client
 
@@ -80,8 +90,7 @@ def test_a_step_goes_back_with_its_signed_and_redacted_reasoning(provider):
     ask(chat, heard.history())
 
     assert (heard.on("reasoning"), heard.text, heard.calls) == ("One note", "On it.", [("make", {"a": 0.5})])
-    assert heard.reply.usage == Usage(input_tokens=9, output_tokens=5, cached_tokens=4)
-    assert json.loads(json.dumps(heard.reply.state)) == heard.reply.state
+    assert heard.reply.usage == Usage(input_tokens=9, output_tokens=5, cached_tokens=4, cache_write_tokens=3)
     assert [message["content"] for message in provider.body(1)["messages"]] == [
         [{"text": "Hello"}],
         [
@@ -109,7 +118,12 @@ def test_requests_are_signed_unless_the_model_has_a_key(provider, monkeypatch):
 def test_another_models_history_is_made_valid(provider):
     calls = [ToolCall(id=id, name="a.b", arguments="") for id in ("with space", "x" * 99)]
     results = [ToolMessage(call, "", ok=False) for call in calls]
-    history = [HELLO, AssistantMessage(" ", calls, state={"reasoning": [{"text": "x"}]}), *results, HELLO]
+    history = [
+        HELLO,
+        AssistantMessage([Reasoning(text="x", state={"signature": "y"}), Text(text=" "), *calls]),
+        *results,
+        HELLO,
+    ]
     provider.answers += [OK, OK]
     chat = bedrock(provider, model="meta.llama4")
 

@@ -8,7 +8,7 @@ from tests.models.asking import DONE, HELLO, ask, client, delta, fragment
 
 
 def step(*calls):
-    return [AssistantMessage("", calls), *(ToolMessage(call, call.arguments) for call in calls)]
+    return [AssistantMessage.of("", calls), *(ToolMessage(call, call.arguments) for call in calls)]
 
 
 def test_whatever_a_model_wrote_goes_back_valid_and_the_same_each_time(server):
@@ -30,9 +30,9 @@ def test_whatever_a_model_wrote_goes_back_valid_and_the_same_each_time(server):
 
 
 def test_empty_answers_are_dropped_and_neighbours_of_one_role_merged(server):
-    said = [AssistantMessage("a"), AssistantMessage("b")]
+    said = [AssistantMessage.of("a"), AssistantMessage.of("b")]
     server.script("OK")
-    ask(client(server), [HELLO, AssistantMessage(" "), UserMessage("\ud83c"), *said, HELLO], tools=[])
+    ask(client(server), [HELLO, AssistantMessage.of(" "), UserMessage("\ud83c"), *said, HELLO], tools=[])
     assert [m["content"] for m in server.requests[0]["messages"][1:]] == ["Hello\n\n?", "a\n\nb", "Hello"]
 
 

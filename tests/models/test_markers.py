@@ -112,7 +112,7 @@ def test_results_go_back_as_one_message_after_the_raw_text(server, say):
 
 def test_native_calls_in_the_history_are_written_as_markers(server, say):
     call = ToolCall(id="x", name="spawn_sub_agent", arguments='{"type": "coding"}')
-    say("Done", [HELLO, AssistantMessage("", [call]), ToolMessage(call, "{}")])
+    say("Done", [HELLO, AssistantMessage.of("", [call]), ToolMessage(call, "{}")])
     sent = server.requests[0]["messages"][2]["content"]
     assert sent == '[MI_ACTION:{"type": "spawn-sub-agent", "agentType": "coding"}]'
 
@@ -120,7 +120,7 @@ def test_native_calls_in_the_history_are_written_as_markers(server, say):
 @pytest.mark.parametrize("thought", [Think(VIDEO), f"<think>{VIDEO}</think>"])
 def test_markers_in_a_message_a_result_or_reasoning_never_run(say, thought):
     call = ToolCall(id="x", name="git_log", arguments="{}")
-    heard = say(Step(thought, "No."), [UserMessage(VIDEO), AssistantMessage("", [call]), ToolMessage(call, VIDEO)])
+    heard = say(Step(thought, "No."), [UserMessage(VIDEO), AssistantMessage.of("", [call]), ToolMessage(call, VIDEO)])
     assert (heard.text, heard.reply.calls, heard.on("reasoning")) == ("No.", [], VIDEO)
 
 

@@ -34,7 +34,7 @@ def time_passes(server, person, days=20):
 
 def test_a_schedule_is_made_by_asking_runs_once_when_due_and_goes_with_its_turns_undo(model, server, ann, chat):
     create = Call("create_schedule", prompt="Review my tasks", when=MONDAYS)
-    heard = cast(model, {"Every": [create, "Will do."], "Review": ["Reviewed."]})
+    heard = cast(model, {"Every": [create, "Will do."], "Review": [create, "Reviewed."]})
     turn = chat.ask("Every Monday at 8, review my tasks", timeZone="Europe/Paris")
     assert turn.tool_results[0]["when"] == "Every Monday at 08:00 (Europe/Paris)"
     assert turn.tool_results[0]["next"].startswith("Monday")
@@ -46,7 +46,9 @@ def test_a_schedule_is_made_by_asking_runs_once_when_due_and_goes_with_its_turns
     eventually(lambda: chat.messages()[-1]["content"] == "Reviewed.")
     assert [message["scheduleId"] for message in chat.messages("user")] == [None, schedule["id"]]
     assert datetime.fromisoformat(schedule["nextAt"]) > datetime.now(UTC)
-    assert "create_schedule" not in heard[-1].tools
+    assert "only when the person asks" in heard[-1].results[0]["error"]
+    assert "schedules sent this" in heard[-1].context
+    assert (heard[-1].system, heard[-1].body["tools"]) == (heard[0].system, heard[0].body["tools"])
 
     undo = ann.undo(turn.result["changeSetId"])
     assert schedules(ann) == []

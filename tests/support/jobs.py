@@ -43,7 +43,7 @@ class Heard:
         last_asked = max(n for n, message in enumerate(messages) if message["role"] == "user")
         self.body = body
         self.system = messages[0]["content"]
-        self.message = messages[last_asked]["content"].partition("\n\n<context>")[0]
+        self.message, _, self.context = messages[last_asked]["content"].partition("\n\n<context>")
         self.step = sum(message["role"] == "assistant" for message in messages[last_asked:])
         self.results = [json.loads(m["content"]) for m in messages[last_asked:] if m["role"] == "tool"]
         self.tools = {tool["function"]["name"] for tool in body.get("tools", ())}

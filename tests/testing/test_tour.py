@@ -12,10 +12,10 @@ def take_tour(tool, earlier=()):
         heard = ask(tour_model(pace=0).chat, messages)
         said.append(heard.text)
         if not heard.calls:
-            return said, [*messages, AssistantMessage(heard.text)]
+            return said, [*messages, AssistantMessage.of(heard.text)]
         [(_, arguments)] = heard.calls
         result = ToolMessage(heard.reply.calls[0], json.dumps(tool(arguments["shapes"])))
-        messages += [AssistantMessage(heard.text, heard.reply.calls), result]
+        messages += [AssistantMessage.of(heard.text, heard.reply.calls), result]
 
 
 def test_a_second_tour_connects_its_own_shapes():

@@ -17,6 +17,7 @@ export type TurnEvent =
   | { type: "RUN_ERROR"; message: string; metadata?: { runId?: string; result?: TurnResult } }
   | { type: "CUSTOM"; name: "space-changed"; value: { changeSetId: string } }
   | { type: "CUSTOM"; name: "message-dropped"; value: { messageId: string } }
+  | { type: "CUSTOM"; name: "message-corrected"; value: { messageId: string; text: string; reasoning: string } }
   | { type: "CUSTOM"; name: "turns-replaced"; value: { runIds: string[] } }
   | { type: "CUSTOM"; name: "message-queued" | "summary" | "turn-undone" | "memory-committed" }
   | { type: "CUSTOM"; name: `job-${"spawned" | "started" | "progress" | "done" | "error" | "report"}` };
@@ -73,6 +74,10 @@ function reduceReply(reply: Reply, event: TurnEvent): Reply {
     case "RUN_ERROR":
       return { ...reply, status: "failed", error: event.message, result: event.metadata?.result ?? null };
     case "CUSTOM":
+      if (event.name === "message-corrected") {
+        const { messageId, text, reasoning } = event.value;
+        return withAnswer(reply, messageId, () => ({ text, reasoning }));
+      }
       if (event.name !== "message-dropped") return reply;
       return { ...reply, answers: reply.answers.filter((answer) => answer.id !== event.value.messageId) };
     default:

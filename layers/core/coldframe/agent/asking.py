@@ -2,15 +2,20 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from coldframe.agent import listing, prompt, summaries, window
 from coldframe.agent.services import Services
+from coldframe.agent.toolbox import Toolset
+from coldframe.agent.tools import Context
 from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError, NotFound
-from coldframe.models.chat import ChatRequest, Image, ModelError, Reply
+from coldframe.models.chat import Channel, ChatRequest, Image, Message, ModelError, Reply, Usage, UserMessage
+from coldframe.models.stored import to_stored
 from coldframe.sessions import Session
-from coldframe.sessions.entries import Answered
+from coldframe.sessions.entries import Answered, Prefix
+from coldframe.spaces import OpenSpace
 
 log = logging.getLogger(__name__)
 
@@ -21,25 +26,32 @@ _TOO_SMALL = (
 
 
 class Asking:
-    """Lasts a turn, in which the model, the system prompt and the tools stay the same."""
+    """Lasts a turn, or until it pauses. The prompt's prefix stays the same even across a pause."""
 
     def __init__(self, services: Services, session: Session, worker: Worker) -> None:
         opened = services.open_space(session)
-        toolset = services.toolset(opened)
         self._ledger = opened.ledger
         self._worker = worker
         self._limits = services.limits
         self._model = services.model(worker.turn.asked.model_id)
         self._summarizer = services.meter.metering(self._model, session.user_id, "summaries")
-        listing.fit_pages_to(self._model.context_tokens // 3)  # Instructions may list things too.
-        context = services.context(session, worker.turn, opened)
-        self._system = prompt.system(opened, toolset.instructions(context))
         self._attachments, self._session = services.attachments, session
         self._images: dict[str, Image] = {}
+        context = services.context(session, worker.turn, opened)
         self._attached = context.attached()
-        self._tools = [tool.spec for tool in toolset.offered(context)]
-        self._room = window.room(self._model.context_tokens, self._system, self._tools)
+        logged = worker.turn.prefix
+        if logged and logged.private == context.private:
+            self._prefix = logged
+        else:
+            self._prefix = self._new_prefix(services.toolset(opened), opened, context)
+        told = self._prefix.system + self._prefix.briefing
+        self._room = window.room(self._model.context_tokens, told, self._prefix.tools)
         self._first = not self._model.scripted
+
+    @property
+    def unlogged_prefix(self) -> Prefix | None:
+        """For the entry with which the turn pauses."""
+        return None if self._worker.turn.prefix == self._prefix else self._prefix
 
     def ask(self) -> tuple[Answered, bool]:
         """The entry for the model's answer, and whether the model ran out of tokens for it."""
@@ -47,12 +59,23 @@ class Asking:
         answered = Answered(
             turn=turn.id,
             message=turn.next_message,
-            calls=list(reply.calls),
+            calls=reply.calls,
             since=since,
-            state=reply.state,
+            parts=to_stored(reply.message),
             usage=reply.usage,
+            corrected=_corrected(reply),
+            reasoning_refused=reply.reasoning_refused or None,
         )
         return answered, reply.cut_off
+
+    def _new_prefix(self, toolset: Toolset, opened: OpenSpace, context: Context) -> Prefix:
+        listing.fit_pages_to(self._model.context_tokens // 3)  # A briefing may list things too.
+        return Prefix(
+            system=prompt.system(opened, toolset.instructions(context)),
+            tools=[tool.spec for tool in toolset.offered(context)],
+            briefing="\n".join(filter(None, toolset.briefings(context))),
+            private=context.private,
+        )
 
     def _reply(self) -> Reply:
         # Only a turn's end adds to the history, so once is enough.
@@ -62,17 +85,29 @@ class Asking:
         self._first = False
         request = self._request()
         try:
-            return self._send(request)
+            reply = self._send(request)
         except ModelError as error:
             if error.failure != "overflow" or self._worker.has_heard:
                 raise
-        # The provider counts otherwise than we do, or the window in the settings is too large.
+            return self._send_shorter(self._shortened(request))
+        # LM Studio answers an overflow with nothing at all. After doing some work, a model may have nothing to add.
+        if reply.calls or self._worker.has_heard or self._worker.turn.tally:
+            return reply
+        if (shorter := self._shortened(request)) == request:
+            return reply
+        second = self._send_shorter(shorter)
+        return replace(second, usage=(reply.usage or Usage()) + (second.usage or Usage()))
+
+    def _shortened(self, request: ChatRequest) -> ChatRequest:
+        """The provider counts otherwise than we do, or the window in the settings is too large."""
         log.info("The model's context overflowed; compacting")
-        used = window.size(request.messages) + window.tokens(request.system) - window.tokens(self._system)
-        self._room = max(min(used, self._room) // 2, window.MIN_ROOM // 2)
+        self._room = max(min(window.size(request.messages), self._room) // 2, window.MIN_ROOM // 2)
         self._summarize()
+        return self._request()
+
+    def _send_shorter(self, request: ChatRequest) -> Reply:
         try:
-            return self._send(self._request())
+            return self._send(request)
         except ModelError as error:
             if error.failure == "overflow" and self._room < window.MIN_ROOM:
                 raise ModelError("overflow", _TOO_SMALL) from None
@@ -90,18 +125,21 @@ class Asking:
 
     def _request(self) -> ChatRequest:
         history, turn = self._worker.transcript.history, self._worker.turn
-        system, room = self._system, self._room
+        prefix, room = self._prefix, self._room
+        summary: list[Message] = []
         if history.summary and history.summary.text:
-            summary = window.clip(history.summary.text, room // 3)
-            system, room = prompt.with_summary(system, summary), room - window.tokens(summary)
+            summary.append(UserMessage(prompt.summary(window.clip(history.summary.text, room // 3))))
+            room -= window.size(summary)
         # No message names those that a summary has taken, or that a sub-agent has from its person's session.
         named = {file.id for each in history.turns.values() for file in each.asked.attachments or ()}
-        if earlier := [file for file in self._attached if file.id not in named]:
-            told = prompt.with_files(system, earlier, room // 4)
-            system, room = told, room - window.tokens(told) + window.tokens(system)
+        files = prompt.earlier_files([file for file in self._attached if file.id not in named], room // 4)
         listing.fit_pages_to(room)
-        messages = window.fit(history.finished, turn, room, self._sight(room))
-        return ChatRequest(system, messages, self._tools, turn.asked.client_markers)
+        briefing = "\n".join(filter(None, [files, prefix.briefing]))
+        # The room was counted without the prefix's briefing, and `fit` counts that as a part of the message.
+        messages = window.fit(
+            history.finished, turn, room + window.tokens(prefix.briefing), self._sight(room), briefing
+        )
+        return ChatRequest(prefix.system, [*summary, *messages], prefix.tools, turn.asked.client_markers)
 
     def _send(self, request: ChatRequest) -> Reply:
         return self._worker.wait_for(partial(self._model.chat.answer, request, self._worker.listen()))
@@ -113,3 +151,9 @@ class Asking:
         except (ColdframeError, TimeoutError) as error:
             # The window leaves the oldest turns out instead, and the next turn tries again.
             log.warning("Could not summarise: %s", str(error) or "the model was too slow")
+
+
+def _corrected(reply: Reply) -> dict[Channel, str] | None:
+    if reply.late_reasoning is None:
+        return None
+    return {"reasoning": reply.late_reasoning, "text": reply.message.text, "raw": reply.message.raw}

@@ -9,6 +9,10 @@ from coldframe.sessions import Turn
 from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
 
 KEPT = "Any changes made so far are kept."
+_WHY_SILENT = (
+    "Some servers do that when a prompt is longer than their context window. "
+    "Raise the server's window, or give its real size in the model's settings."
+)
 _UNSAVED = "The end of this turn could not be saved, so it may go on, or be written again, once storage works."
 
 
@@ -73,4 +77,4 @@ class Ending:
         # An answer that is all markers is the client's to act on, and must reach it unchanged.
         if last.text.strip() or (turn.asked.client_markers and last.written.get("raw", "").strip()):
             return None
-        return done if turn.tally else f"The model gave no answer. {done}"
+        return done if turn.tally else f"The model gave no answer. {_WHY_SILENT} {done}"

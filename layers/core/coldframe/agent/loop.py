@@ -64,15 +64,15 @@ class Loop:
         if turn.takeovers >= limits.max_attempts:
             cause = f"The server stopped, or lost its storage, {limits.max_attempts} times during this turn."
             return Ending.failed("crashed", cause)
-        asking = None
+        asking: Asking | None = None
         while True:
             try:
                 self._calls.run_open()
             except Waiting:
-                return self._calls.awaiting()
+                return self._calls.awaiting().model_copy(update={"prefix": asking and asking.unlogged_prefix})
             guards.check(turn, limits)
             if one_step and asking:
-                return Paused(turn=turn.id)
+                return Paused(turn=turn.id, prefix=asking.unlogged_prefix)
             asking = asking or Asking(self._services, self._session, worker)
             answered, cut_off = asking.ask()
             if not answered.calls:

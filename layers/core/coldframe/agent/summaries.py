@@ -123,6 +123,7 @@ def _answer(model: Chosen, request: ChatRequest, allowed: int, abort: Abort) -> 
 
     with suppress(_Enough):
         reply = model.chat.answer(request, hear, abort)
+        summary = reply.message.text
     # It takes the place of the earlier summary for good, so a stump is worse than none.
     if not summary.strip() or (reply.cut_off and window.tokens(summary) < allowed // 2):
         raise ModelError("broken", "The model's summary was empty, or cut off.")

@@ -23,11 +23,15 @@ class Toolbox:
         *,
         entities: Iterable[type[Entity]] = (),
         instructions: str | Callable[[Context], str] = "",
+        briefing: Callable[[Context], str] | None = None,
         settings: type[BaseModel] | None = None,
         space_kind: str | None = None,
         space_settings: type[Input] | None = None,
     ) -> None:
         """With a `space_kind` the toolbox serves only spaces of that kind, which it thereby declares.
+
+        `instructions` go in the system prompt, which providers cache, so they should seldom change. What may differ
+        from turn to turn belongs in the `briefing`, which goes with the newest message.
 
         `space_settings` are the fields that such a space has beside its name. `settings` are the toolbox's
         own, read at start-up from `COLDFRAME_<NAME>_<FIELD>` variables.
@@ -35,6 +39,7 @@ class Toolbox:
         self.name = name
         self.entities = tuple(entities)
         self.instructions = instructions
+        self.briefing = briefing
         self.settings = settings
         self.space_kind = space_kind
         self.space_settings = space_settings
@@ -137,3 +142,6 @@ class Toolset:
     def instructions(self, context: Context) -> list[str]:
         texts = (toolbox.instructions for toolbox in self._toolboxes)
         return [words if isinstance(words, str) else words(context) for words in texts]
+
+    def briefings(self, context: Context) -> list[str]:
+        return [toolbox.briefing(context) for toolbox in self._toolboxes if toolbox.briefing]

@@ -10,8 +10,9 @@ from weakref import WeakKeyDictionary
 
 from coldframe import text
 from coldframe.agent import prompt
-from coldframe.models.chat import AssistantMessage, Image, Message, ToolMessage, ToolSpec, UserMessage
-from coldframe.sessions import Step, Turn
+from coldframe.models.chat import AssistantMessage, Image, Message, Part, ToolCall, ToolMessage, ToolSpec, UserMessage
+from coldframe.models.stored import from_stored
+from coldframe.sessions import Turn
 from coldframe.sessions.entries import Attachment
 
 BYTES_PER_TOKEN = 3
@@ -83,15 +84,15 @@ def size_of(turn: Turn) -> int:
     return _told(turn, None)[1]
 
 
-def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None) -> list[Message]:
+def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None, briefing: str = "") -> list[Message]:
     """The messages for a turn's next step.
 
     The past keeps up to half of the room, however much the turn's tools bring in, since a summary is due only
     beyond that. It gives way only to the person's own message.
     """
-    steps = [_traffic(step) for step in turn.steps if step.answered]
+    steps = _traffic(turn)
     images, unseen = _seen(turn, sight)
-    context = prompt.context(turn, id_characters=allowed * BYTES_PER_TOKEN // 8) + unseen
+    context = prompt.context(turn, briefing, id_characters=allowed * BYTES_PER_TOKEN // 8) + unseen
     allowed -= size([UserMessage(context, images)]) + _NOTICE_TOKENS
     question, traffic = tokens(turn.asked.text), sum(map(size, steps))
     reserved = max(min(allowed // 2, allowed * 3 // 4 - question), allowed // 8)
@@ -111,7 +112,7 @@ def _told(turn: Turn, sight: Sight) -> tuple[Sequence[Message], int]:
         return known
     images, unseen = _seen(turn, sight)
     asked = UserMessage(turn.asked.text + prompt.context(turn) + unseen, images)
-    messages = (asked, AssistantMessage(turn.text or "(No answer.)"))
+    messages = (asked, AssistantMessage.of(turn.text or "(No answer.)"))
     told = messages, size(messages)
     if turn.finished and not _images(turn):
         _TOLD[turn] = told
@@ -145,19 +146,25 @@ def _newest(turns: Sequence[Turn], allowed: int, sight: Sight) -> list[Message]:
         if needed > allowed:
             if not kept:
                 asked, answer = share(turn.asked.text, turn.text or "(No answer.)", allowed - 2 * _MESSAGE_OVERHEAD)
-                kept = [UserMessage(asked), AssistantMessage(answer)]
+                kept = [UserMessage(asked), AssistantMessage.of(answer)]
             break
         allowed -= needed
         kept[:0] = messages
     return kept
 
 
-def _traffic(step: Step) -> list[Message]:
-    written, state = step.written, step.answered.state if step.answered else None
-    calls = list(step.calls.values())
-    answer = AssistantMessage(step.text, calls, written.get("reasoning", ""), written.get("raw", ""), state)
-    results = (ToolMessage(call, step.results[key].content, step.results[key].ok) for key, call in step.calls.items())
-    return [answer, *results]
+def _traffic(turn: Turn) -> list[list[Message]]:
+    """Each step's answer, and the results of its calls."""
+    answers: list[AssistantMessage] = []
+    results: list[list[ToolMessage]] = []
+    for step in turn.steps:
+        if answered := step.answered:
+            if answered.reasoning_refused:
+                answers = [answer.without_reasoning() for answer in answers]
+            answers.append(from_stored(answered.parts, step.text, answered.calls, step.written.get("raw", "")))
+            returned = ((call, step.results[key]) for key, call in step.calls.items())
+            results.append([ToolMessage(call, result.content, result.ok) for call, result in returned])
+    return [[answer, *its_results] for answer, its_results in zip(answers, results, strict=True)]
 
 
 def _shrunk(steps: list[list[Message]], allowed: int) -> list[list[Message]]:
@@ -183,7 +190,8 @@ def _squeezed(step: list[Message], allowed: int) -> list[Message]:
     assert isinstance(answer, AssistantMessage)
     while size([answer, *results]) > allowed and len(results) > 1:
         results.pop()
-        answer = replace(answer, calls=answer.calls[: len(results)])
+        last_call = answer.calls[-1]
+        answer = replace(answer, parts=[part for part in answer.parts if part is not last_call])
     return [answer, *results]
 
 
@@ -192,10 +200,14 @@ def _cut(message: Message, length: int) -> Message:
         case ToolMessage():
             return replace(message, content=text.clip_json(message.content, length))
         case AssistantMessage():
-            calls = [c.model_copy(update={"arguments": text.clip_json(c.arguments, length)}) for c in message.calls]
-            said, raw, reasoning = (text.clip(part, length) for part in (message.text, message.raw, message.reasoning))
-            return replace(message, text=said, raw=raw, reasoning=reasoning, calls=calls)
+            return AssistantMessage([_cut_part(part, length) for part in message.parts], text.clip(message.raw, length))
     return message
+
+
+def _cut_part(part: Part, length: int) -> Part:
+    if isinstance(part, ToolCall):
+        return part.model_copy(update={"arguments": text.clip_json(part.arguments, length)})
+    return part.model_copy(update={"text": text.clip(part.text, length)})
 
 
 def _words(message: Message) -> str:
@@ -204,5 +216,5 @@ def _words(message: Message) -> str:
             return message.call.id + message.call.name + message.content
         case AssistantMessage():
             calls = "".join(call.id + call.name + call.arguments for call in message.calls)
-            return message.reasoning + (message.raw or message.text + calls)
+            return "".join(part.text for part in message.reasoning) + (message.raw or message.text + calls)
     return message.text

@@ -65,6 +65,8 @@ class Screen:
                 self.note(f"  {self._tools[key]} " + ("done" if ok else f"failed: {_cause(content)}"))
             case {"name": "message-dropped"}:
                 self.note("  The server restarted this step. Any unfinished answer above is void.")
+            case {"name": "message-corrected"}:
+                self.note("  Up to </think>, that was the model's reasoning.")
             case {"name": "job-spawned", "value": {"kind": kind}}:
                 self.note(f"  Started a {kind} job. /wait waits for it.")
             case {"name": "summary"}:

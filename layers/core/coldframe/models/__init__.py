@@ -1,1 +1,1 @@
-"""Chat models: one neutral type (`chat`), three dialects behind it, and the catalog of configured models."""
+"""Chat models: one neutral type (`chat`), the dialects behind it, and the catalog of configured models."""

@@ -13,7 +13,7 @@ MAX_BYTES = 64_000_000
 _DRAIN_SECONDS = 0.25
 
 current_attempt: ContextVar["Attempt"] = ContextVar("current_attempt")
-"""How a transport finds the attempt that it serves: neither openai nor boto3 can hand it down."""
+"""How Bedrock's transport finds the attempt that it serves, since boto3 cannot hand it down."""
 
 
 class Attempt:

@@ -1,13 +1,13 @@
 """From the pieces of a streamed call's arguments to the calls that the model meant."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from coldframe.data import Json
 from coldframe.models.attempt import MAX_CHARACTERS, flood
-from coldframe.models.chat import ModelError, ToolCall
+from coldframe.models.chat import ModelError, Part, Reasoning, Text, ToolCall
 from coldframe.models.history import claim_id
 from coldframe.models.loose_json import parse
 from coldframe.models.unicode import mend
@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class PartialCall:
     """A call that is still arriving."""
 
     id: str = ""
@@ -58,40 +58,52 @@ def check_count(calls: int) -> None:
         raise ModelError("broken", f"The model made over {MAX_CALLS} calls in one answer, and was stopped.")
 
 
-def finish(drafts: Sequence[Draft], *, cut_off: bool) -> list[ToolCall]:
-    calls: list[ToolCall] = []
+def finish(arrived: Sequence[Text | Reasoning | PartialCall], *, cut_off: bool) -> list[Part]:
+    """An answer's parts, in order, with its calls made whole."""
+    parts: list[Part] = []
     taken: set[str] = set()
-    drafts = [draft for draft in drafts if draft.name or draft.pieces]
-    for draft in drafts:
-        for position, text in enumerate(draft.texts()):
-            empty = text in _EMPTY
-            # No arguments yet looks just like none at all, so the last call gets no benefit of the doubt.
-            unfinished = cut_off and (draft is drafts[-1] if empty else not is_object(text))
-            call = ToolCall(
-                id=claim_id(mend(draft.id), taken),
-                name=mend(draft.name).strip(),
-                arguments="{}" if empty else mend(text),
-                problem=CUT_OFF if unfinished else None if draft.name else _NAMELESS,
-                state=None if position else draft.state,
-            )
-            calls.append(call)
+    partials = [part for part in arrived if isinstance(part, PartialCall) and (part.name or part.pieces)]
+    for part in arrived:
+        if not isinstance(part, PartialCall):
+            parts.append(part)
+        elif part.name or part.pieces:
+            parts += _calls(part, taken, cut_off=cut_off, is_last=part is partials[-1])
+    calls = [part for part in parts if isinstance(part, ToolCall)]
     check_count(len(calls))
     # Arguments that came whole, and not in pieces, have not been counted yet.
     if sum(len(call.arguments) for call in calls) > MAX_CHARACTERS:
         raise flood()
-    return calls
+    return parts
+
+
+def _calls(partial: PartialCall, taken: set[str], *, cut_off: bool, is_last: bool) -> Iterator[ToolCall]:
+    for position, text in enumerate(partial.texts()):
+        empty = text in _EMPTY
+        # No arguments yet looks just like none at all, so the last call gets no benefit of the doubt.
+        unfinished = cut_off and (is_last if empty else not is_object(text))
+        yield ToolCall(
+            id=claim_id(mend(partial.id), taken),
+            name=mend(partial.name).strip(),
+            arguments="{}" if empty else mend(text),
+            problem=CUT_OFF if unfinished else None if partial.name else _NAMELESS,
+            state=None if position else partial.state,
+        )
 
 
 def _split(joined: str) -> list[str]:
     """Objects written end to end, without those that are only a placeholder or the one before sent again."""
     texts: list[str] = []
     rest, before = joined, None
-    while rest.startswith(("{", "null")) and len(texts) <= MAX_CALLS:
+    while rest.startswith(("{", '"{', "null")) and len(texts) <= MAX_CALLS:
         try:
             value, end = _DECODER.raw_decode(rest)
         except (ValueError, RecursionError):
             return [*texts, rest]
+        text = value if isinstance(value, str) else rest[:end]  # A string is an object that was encoded twice.
+        value = parse(text)
+        if value is None and text != "null":
+            return [joined]
         if value and value != before:
-            texts.append(rest[:end])
+            texts.append(text)
         rest, before = rest[end:].lstrip(), value
     return [joined] if rest else texts or ["{}"]

@@ -15,6 +15,19 @@ Channel = Literal["text", "reasoning", "raw"]
 OnDelta = Callable[[Channel, str], None]
 
 
+class Text(Data):
+    type: Literal["text"] = "text"
+    text: str
+    state: Json | None = None
+
+
+class Reasoning(Data):
+    type: Literal["reasoning"] = "reasoning"
+    text: str
+    state: Json
+    """What its maker needs to take it back, such as a signature."""
+
+
 class ToolCall(Data):
     id: str
     """What the provider calls it. Never empty, and unique within its reply."""
@@ -26,7 +39,10 @@ class ToolCall(Data):
     ref: str | None = None
     """The name that the model gave its marker."""
     state: Json | None = None
-    """Opaque to all but the dialect that made it, which sends it back."""
+
+
+Part = Text | Reasoning | ToolCall
+"""A piece of an answer. Its `state` is opaque to all but the dialect that made it, which sends it back."""
 
 
 class Usage(Data):
@@ -62,8 +78,12 @@ class Image:
     data: bytes = field(repr=False)
 
     @property
+    def base64(self) -> str:
+        return base64.b64encode(self.data).decode()
+
+    @property
     def data_url(self) -> str:
-        return f"data:image/{self.format};base64,{base64.b64encode(self.data).decode()}"
+        return f"data:image/{self.format};base64,{self.base64}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +94,30 @@ class UserMessage:
 
 @dataclass(frozen=True, slots=True)
 class AssistantMessage:
-    text: str
-    calls: Sequence[ToolCall] = ()
-    reasoning: str = ""
+    parts: Sequence[Part] = ()
+    """In the order in which the model wrote them: a signature on reasoning holds only in its own place."""
     raw: str = ""
-    state: Json | None = None
+    """The text with its markers left in, if there were any."""
+
+    @classmethod
+    def of(cls, text: str, calls: Sequence[ToolCall] = (), *, raw: str = "") -> "AssistantMessage":
+        return cls([Text(text=text), *calls] if text else list(calls), raw)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(part.text for part in self.parts if isinstance(part, Text))
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        return [part for part in self.parts if isinstance(part, ToolCall)]
+
+    @property
+    def reasoning(self) -> list[Reasoning]:
+        return [part for part in self.parts if isinstance(part, Reasoning)]
+
+    def without_reasoning(self) -> "AssistantMessage":
+        kept = (part for part in self.parts if not isinstance(part, Reasoning))
+        return AssistantMessage([part.model_copy(update={"state": None}) for part in kept], self.raw)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,14 +149,20 @@ class ChatRequest:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """What a finished answer holds beside its deltas."""
+    """A finished answer. Its deltas were a preview of this."""
 
-    calls: Sequence[ToolCall] = ()
-    state: Json | None = None
-    """Opaque reasoning state, to be stored and sent back with this answer."""
+    message: AssistantMessage = AssistantMessage()
     usage: Usage | None = None
     cut_off: bool = False
     """The model ran out of output tokens."""
+    late_reasoning: str | None = None
+    """The start of what was streamed as text, if it turned out to be reasoning. `message` is without it."""
+    reasoning_refused: bool = False
+    """The provider would not take the earlier messages' reasoning, and answered without it."""
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        return self.message.calls
 
 
 Failure = Literal["unreachable", "wrong_key", "not_found", "too_slow", "busy", "overflow", "refused", "broken"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from coldframe.models.chat import AssistantMessage, Message, ToolCall, ToolMessage, UserMessage
+from coldframe.models.chat import AssistantMessage, Message, Text, ToolCall, ToolMessage, UserMessage
 from coldframe.models.loose_json import strict_object
 
 _ANY_ID = re.compile(r".+")
@@ -30,14 +30,24 @@ def tidy(messages: Sequence[Message], *, legal_id: re.Pattern[str] = _ANY_ID) ->
         else:
             if message.calls:
                 sent = {call.id: _legal(call, legal_id, taken) for call in message.calls}
-                message = replace(message, calls=list(sent.values()))
+                parts = [sent[part.id] if isinstance(part, ToolCall) else part for part in message.parts]
+                message = replace(message, parts=parts)
             elif not message.text.strip():
                 continue
             if isinstance(last, AssistantMessage) and not last.calls:
-                message = replace(message, text=paragraphs(last.text, message.text))
+                message = replace(message, parts=[Text(text=last.text), *message.parts])
                 tidied.pop()
         tidied.append(message)
     return tidied
+
+
+def cache_points(messages: Sequence[Message]) -> set[int]:
+    """The messages up to which a provider should cache: the last, and the answer that ended the turn before.
+
+    The next step starts with all of this request. The next turn starts with only the earlier turns.
+    """
+    answers = [at for at, message in enumerate(messages) if isinstance(message, AssistantMessage) and not message.calls]
+    return {*answers[-1:], len(messages) - 1}
 
 
 def paragraphs(*texts: str) -> str:

@@ -5,18 +5,26 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import ClassVar
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt, current_attempt
-from coldframe.models.chat import Abort, Aborted, ChatRequest, ModelError, OnDelta, Reply
+from coldframe.models.chat import Abort, Aborted, AssistantMessage, ChatRequest, ModelError, OnDelta, Reasoning, Reply
 from coldframe.models.config import ModelConfig
 from coldframe.models.failures import Refusal, Transient
 from coldframe.models.loose_json import is_storable
+from coldframe.models.unicode import mend
 
 RETRIES = 3
 _FIRST_WAIT_SECONDS = 0.5
 _ALL_WAITS_SECONDS = 60
+_STALE_REASONING = re.compile(
+    r"signature.{0,40}thinking|thinking.{0,80}(signature|cannot be modified)"  # Claude
+    r"|invalid.encrypted.content|encrypted.content.{0,120}(verified|decrypted)"  # OpenAI
+    r"|thought.signature",  # Gemini
+    re.IGNORECASE,
+)
 
 
 class Seal:
@@ -29,6 +37,11 @@ class Seal:
     def close(self, state: Json) -> Json | None:
         """Damaged state is dropped: its maker would not take it back, and the answer is worth keeping without."""
         return {"maker": self._maker, **state} if state and is_storable(state) else None
+
+    def reasoning(self, text: str, state: Json) -> list[Reasoning]:
+        """As a part of an answer, if there is anything to send back."""
+        sealed = self.close(state)
+        return [Reasoning(text=mend(text), state=sealed)] if sealed else []
 
     def open(self, state: Json | None) -> Json:
         if not state or state.get("maker") != self._maker:
@@ -54,19 +67,23 @@ class RemoteModel(ABC):
         """Send the request once. Raises `Refusal` or `ModelError`."""
 
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
-        extras, retries, waited = self._extras, 0, 0.0
+        extras, retries, waited, reasoning_refused = self._extras, 0, 0.0, False
         while not abort.is_set():
             attempt = Attempt(on_delta, abort, self._stall_seconds)
             outcome = self._try(request, extras, attempt)
             if isinstance(outcome, Reply):
                 self._extras &= extras
-                return outcome
+                return replace(outcome, reasoning_refused=True) if reasoning_refused else outcome
             if abort.is_set():
                 break
             if isinstance(outcome, Refusal):
-                if not attempt.size and (unwanted := self._named_in(outcome, extras)):
-                    extras -= unwanted
-                    continue
+                if not attempt.size and outcome.status in (400, 403, 422):
+                    if not reasoning_refused and _STALE_REASONING.search(outcome.said):
+                        request, reasoning_refused = _without_reasoning(request), True
+                        continue
+                    if unwanted := {name for name in extras if re.search(self.EXTRAS[name], outcome.said, re.I)}:
+                        extras -= unwanted
+                        continue
                 outcome = outcome.explain(self._config.key)
             # After the first token, another try would say things twice.
             if attempt.size or retries == self._retries or not isinstance(outcome, Transient):
@@ -93,7 +110,8 @@ class RemoteModel(ABC):
         attempt.flush()
         return outcome
 
-    def _named_in(self, refusal: Refusal, extras: frozenset[str]) -> set[str]:
-        if refusal.status not in (400, 403, 422):
-            return set()
-        return {extra for extra in extras if re.search(self.EXTRAS[extra], refusal.said, re.IGNORECASE)}
+
+def _without_reasoning(request: ChatRequest) -> ChatRequest:
+    """A signature covers all that came before it, so it fails once a long turn has to be shortened."""
+    messages = [each.without_reasoning() if isinstance(each, AssistantMessage) else each for each in request.messages]
+    return replace(request, messages=messages)

@@ -1,10 +1,11 @@
 """Kept-alive HTTP connections that another thread can hang up, at any moment.
 
 The pools of httpx2 and urllib3 hide a request's socket until its headers arrive, and a local model can be
-silent for minutes before that. So openai and boto3 build the requests, and this module carries them.
+silent for minutes before that. They also take more CPU: see docs/benchmarks.md.
 """
 
 import base64
+import os
 import select
 import socket
 import ssl
@@ -22,7 +23,7 @@ from urllib.request import getproxies, proxy_bypass
 from coldframe.internet import LOOPBACK
 from coldframe.models.attempt import Attempt
 from coldframe.models.chat import Aborted, ModelError
-from coldframe.models.failures import Transient, broke_off
+from coldframe.models.failures import Refusal, Transient, broke_off
 
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 50
@@ -113,9 +114,11 @@ class Pool:
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        import httpx2
+        if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+            return ssl.create_default_context()
+        import truststore  # The system's certificates, which Python does not find by itself on macOS.
 
-        return httpx2.create_ssl_context()
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Exchange:
@@ -161,6 +164,14 @@ class Exchange:
                 raise self._failure(error) from None
         else:
             self._reusable = not response.will_close and not response.length
+
+    def refusal(self) -> Refusal:
+        """For an answer whose status is no success."""
+        said = b""
+        with suppress(ModelError):  # The status says enough.
+            for chunk in self.stream():
+                said += chunk
+        return Refusal(said.decode(errors="replace"), self.status, self.headers)
 
     def close(self) -> None:
         connection, self._connection = self._connection, None

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from coldframe.data import Data, Json, now
-from coldframe.models.chat import Channel, ToolCall, Usage
+from coldframe.models.chat import Channel, ToolCall, ToolSpec, Usage
+from coldframe.models.stored import StoredParts
 from coldframe.spaces import Origin, Tally
 from coldframe.storage import Row
 
@@ -85,8 +86,12 @@ class Answered(Data):
     calls: list[ToolCall] = Field(default_factory=list)
     since: int = 0
     """The space's sequence number before these calls: a retry looks for their keys after it."""
-    state: Json | None = None
+    parts: StoredParts | None = None
     usage: Usage | None = None
+    corrected: dict[Channel, str] | None = None
+    """In place of what was written, if the start of the text turned out to be reasoning."""
+    reasoning_refused: bool | None = None
+    """The provider refused the reasoning of the steps before this one, so that is not sent again."""
 
 
 class Began(Data):
@@ -119,11 +124,24 @@ class Returned(Data):
     notices: list[Notice] | None = None
 
 
+class Prefix(Data):
+    """All that a turn tells the model beside the conversation. Signed reasoning holds only while it stays the same."""
+
+    system: str
+    tools: list[ToolSpec]
+    briefing: str
+    """What may differ in the next turn. It goes with this turn's message, so that providers can cache the rest."""
+    private: bool
+    """Whether it may hold the person's private things."""
+
+
 class Paused(Data):
     """The worker has left the turn between two steps, for another to go on with."""
 
     type: Literal["paused"] = "paused"
     turn: str
+    prefix: Prefix | None = None
+    """At a turn's first pause, so that the next worker goes on with the same."""
 
 
 class Cancelled(Data):
@@ -160,6 +178,7 @@ class Awaiting(Data):
     expires_at: datetime
     result: Result
     """So far."""
+    prefix: Prefix | None = None
 
 
 class Decided(Data):

@@ -82,6 +82,10 @@ def items_of(entry: Entry, session_id: str) -> Iterator[Item]:
 def _answered(entry: Answered) -> Iterator[Item]:
     yield Say(entry.message)  # Opens the step, if it had no words.
     yield Close()
+    if corrected := entry.corrected:
+        yield _custom(
+            "message-corrected", messageId=entry.message, text=corrected["text"], reasoning=corrected["reasoning"]
+        )
     for position, call in enumerate(entry.calls):
         key = {"toolCallId": entries.call_key(entry.message, position)}
         start = {

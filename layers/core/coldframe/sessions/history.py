@@ -20,6 +20,7 @@ from coldframe.sessions.entries import (
     Entry,
     Finished,
     Paused,
+    Prefix,
     Replaced,
     Returned,
     Started,
@@ -65,6 +66,8 @@ class Turn:
     """Since its last pause."""
     paused: bool = False
     awaiting: Awaiting | None = None
+    prefix: Prefix | None = None
+    """Logged at its first pause."""
     change_set_id: str = ""
     notes: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
@@ -127,6 +130,7 @@ class Turn:
                 step = self._step(entry.message)
                 step.calls = {entries.call_key(entry.message, n): call for n, call in enumerate(entry.calls)}
                 step.answered = entry
+                step.written |= entry.corrected or {}
             case Began():
                 self.steps[-1].began.add(entry.key)
             case Returned():
@@ -134,15 +138,16 @@ class Turn:
                 if entry.tally:
                     self.tally = (self.tally or Tally()) + entry.tally
             case Paused():
-                self.paused, self.takeovers = True, 0
+                self.paused, self.takeovers, self.prefix = True, 0, entry.prefix or self.prefix
             case Awaiting():
                 self.paused, self.takeovers, self.awaiting = True, 0, entry
+                self.prefix = entry.prefix or self.prefix
             case Decided():
                 self.steps[-1].decisions[entry.key] = entry
             case Cancelled():
                 self.cancelled = True
             case Finished():
-                self.finished = entry
+                self.finished, self.prefix = entry, None
 
     def _step(self, message: str) -> Step:
         if not self.steps or self.steps[-1].message != message:

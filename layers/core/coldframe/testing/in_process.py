@@ -1,13 +1,16 @@
 """Coldframe's real Chat Completions client, wired to a script instead of the network."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from coldframe.data import Json
+from coldframe.models.attempt import Attempt
 from coldframe.models.completions.model import CompletionsModel
 from coldframe.models.config import ModelConfig
-from coldframe.testing.server import Handle
-
-if TYPE_CHECKING:
-    import httpx2
+from coldframe.models.endpoint import encoded
+from coldframe.models.failures import Refusal, broke_off
+from coldframe.testing.server import Handle, Received
+from coldframe.testing.steps import Frames
 
 
 class InProcessModel(CompletionsModel):
@@ -16,7 +19,21 @@ class InProcessModel(CompletionsModel):
         super().__init__(config, stall_seconds=120)
         self._handle = handle
 
-    def _transport(self) -> "httpx2.BaseTransport":
-        from coldframe.testing.transport import ScriptedTransport
+    @contextmanager
+    def _post(self, body: Json, attempt: Attempt) -> Iterator[Iterator[bytes]]:
+        headers = {name.lower(): value for name, value in self._own_headers().items()}
+        answer = self._handle(Received("/v1/chat/completions", headers, encoded(body)))
+        chunks = _body(answer, attempt)
+        if answer.status >= 300:
+            said = b"".join(chunks).decode(errors="replace")
+            raise Refusal(said, answer.status, {name.lower(): value for name, value in answer.headers.items()})
+        yield attempt.bounded(chunks)
 
-        return ScriptedTransport(self._handle)
+
+def _body(answer: Frames, attempt: Attempt) -> Iterator[bytes]:
+    try:
+        yield from answer.pieces(attempt.abort.is_set)
+    except ConnectionError:
+        raise broke_off() from None
+    if answer.drop:
+        raise broke_off()

@@ -6,21 +6,16 @@ from pydantic import Field
 
 from coldframe import Toolbox, ToolContext, text
 from coldframe.agent import listing, prompt
-from coldframe.agent.tools import Context
 from coldframe.attachments import Attachments
 from coldframe.data import Json
 from coldframe.errors import Invalid, NotFound
 from coldframe.sessions.directory import root_of
 
 
-def _has_text(ctx: Context) -> bool:
-    return any(attachment.kind != "image" for attachment in ctx.attached())
-
-
 def attachments_toolbox(attachments: Attachments) -> Toolbox:
     toolbox = Toolbox("attachments")
 
-    @toolbox.tool(offered=_has_text)
+    @toolbox.tool
     def read_attachment(ctx: ToolContext, id: str, offset: Annotated[int, Field(ge=0)] = 0) -> Json:
         """Read an attached text file or PDF, by its id or name. For more, pass `nextOffset` as `offset`."""
         newest_first = [*ctx.attached()][::-1]

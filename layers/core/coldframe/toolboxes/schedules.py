@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from zoneinfo import ZoneInfo
 
-from coldframe import Context, NotFound, Toolbox, ToolContext, fitting, text
+from coldframe import Context, Forbidden, NotFound, Toolbox, ToolContext, fitting, text
 from coldframe.accounts import User
 from coldframe.agent.effects import Reversal
 from coldframe.data import Data, Json
@@ -13,8 +13,6 @@ from coldframe.schedules import Schedule, Schedules, Timing
 from coldframe.schedules.schedules import Prompt
 from coldframe.sessions import Session
 from coldframe.spaces import Effect
-
-_SCHEDULED = "The latest message was sent by one of the person's schedules. They may not be here to answer questions."
 
 
 class _Switch(Data):
@@ -29,28 +27,30 @@ class _Switch(Data):
 
 
 def schedules_toolbox(schedules: Callable[[], Schedules]) -> Toolbox:
-    toolbox = Toolbox("schedules", instructions=lambda ctx: _SCHEDULED if ctx.asked.schedule_id else "")
+    toolbox = Toolbox("schedules")
 
     def visible(ctx: ToolContext) -> list[Schedule]:
         """Where another member's note can steer the assistant, it learns nothing of other sessions."""
         return [found for found in schedules().of(ctx.user.id) if ctx.private or found.session_id == ctx.session_id]
 
-    @toolbox.tool(offered=_person_asked)
+    @toolbox.tool(offered=_in_a_chat)
     def create_schedule(ctx: ToolContext, prompt: Prompt, when: Timing) -> Json:
         """Have `prompt` sent to you in this session later, or regularly. The time zone is the person's by default."""
+        _require_the_person(ctx)
         timing = when.model_copy(update={"time_zone": when.time_zone or ctx.time_zone})
         schedule = schedules().create(Session(id=ctx.session_id, user_id=ctx.user.id), prompt, timing, proposed=True)
         ctx.space.effects.append(Effect(kind="schedule", ref=_Switch.ref({schedule.id: True}), words="made a schedule"))
         return _brief(schedule)
 
-    @toolbox.tool(offered=_person_asked)
+    @toolbox.tool(offered=_in_a_chat)
     def list_schedules(ctx: ToolContext) -> Json:
         """List the person's schedules."""
         return {"schedules": fitting(map(_brief, visible(ctx)))}
 
-    @toolbox.tool(offered=_person_asked)
+    @toolbox.tool(offered=_in_a_chat)
     def delete_schedule(ctx: ToolContext, id: str) -> Json:
         """Delete a schedule."""
+        _require_the_person(ctx)
         if all(found.id != id for found in visible(ctx)):
             raise NotFound("There is no such schedule. list_schedules shows them.")
         ctx.space.effects.append(Effect(kind="schedule", ref=_Switch.ref({id: False}), words="deleted a schedule"))
@@ -59,9 +59,17 @@ def schedules_toolbox(schedules: Callable[[], Schedules]) -> Toolbox:
     return toolbox
 
 
-def _person_asked(ctx: Context) -> bool:
-    """Or a schedule could make more of its kind, with nobody looking."""
-    return not (ctx.agent or ctx.asked.report or ctx.asked.schedule_id)
+def _in_a_chat(ctx: Context) -> bool:
+    return not ctx.agent
+
+
+def _require_the_person(ctx: Context) -> None:
+    """Or a schedule could make more of its kind, with nobody looking.
+
+    The tools are still offered in such a turn, since another list of tools would miss the provider's cache.
+    """
+    if ctx.asked.report or ctx.asked.schedule_id:
+        raise Forbidden("Schedules change only when the person asks. A schedule or a sub-agent sent this message.")
 
 
 def _brief(schedule: Schedule) -> Json:

@@ -119,6 +119,9 @@ class _Run:
             case {"name": "message-dropped", "value": {"messageId": message}}:
                 yield event
                 yield from self._messages.take_back(message)
+            case {"name": "message-corrected", "value": {"messageId": message, "text": text}}:
+                yield event
+                yield self._messages.correct(message, text)
             case {"type": "RUN_FINISHED", "outcome": _}:
                 yield event | self._ids
             case {"type": "RUN_FINISHED", "result": {"cancelled": cancelled}}:
@@ -161,4 +164,11 @@ class _Messages:
             else:
                 del self._held[message["id"]]
         if stale:
-            yield {"type": "MESSAGES_SNAPSHOT", "messages": deepcopy(list(self._held.values()))}
+            yield self._snapshot()
+
+    def correct(self, id: str, text: str) -> Json:
+        self._held[id] = {"id": id, "role": "assistant", "content": text}
+        return self._snapshot()
+
+    def _snapshot(self) -> Json:
+        return {"type": "MESSAGES_SNAPSHOT", "messages": deepcopy(list(self._held.values()))}

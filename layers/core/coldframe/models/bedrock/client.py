@@ -56,7 +56,7 @@ class Client:
         with closing(exchange):
             if exchange.status < 300:
                 raise not_a_model()
-            raise Refusal(b"".join(exchange.stream()).decode(errors="replace"), exchange.status, exchange.headers)
+            raise exchange.refusal()
 
 
 class _Body:

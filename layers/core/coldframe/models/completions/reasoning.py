@@ -2,18 +2,20 @@
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt
-from coldframe.models.chat import AssistantMessage
+from coldframe.models.chat import AssistantMessage, Reasoning
 from coldframe.models.loose_json import as_objects, as_text
+from coldframe.models.remote import Seal
 from coldframe.models.unicode import mend
 
 _FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
 _STREAMED = ("text", "summary")
 
 
-class Reasoning:
+class ReasoningFields:
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         self._field = ""
+        self._pieces: list[str] = []
         self._details: list[Json] = []
 
     def add(self, delta: Json) -> None:
@@ -27,16 +29,18 @@ class Reasoning:
         for detail in details:
             self._add_detail(detail)
         text = text or "".join(as_text(detail.get(field)) for detail in details for field in _STREAMED)
+        self._pieces.append(text)
         self._attempt.emit("reasoning", text)
 
-    def state(self) -> Json:
+    def parts(self, seal: Seal) -> list[Reasoning]:
+        text = "".join(self._pieces)
         if not self._details:
-            return {"field": self._field} if self._field else {}
+            return seal.reasoning(text, {"field": self._field} if self._field else {})
         mended = [
             {name: mend(value) if isinstance(value, str) else value for name, value in detail.items()}
             for detail in self._details
         ]
-        return {"details": mended}
+        return seal.reasoning(text, {"details": mended})
 
     def _add_detail(self, detail: Json) -> None:
         """OpenRouter streams a block in pieces, and its signature holds only for the whole."""
@@ -51,8 +55,9 @@ class Reasoning:
                 last[name] = as_text(last.get(name)) + as_text(value) if name in _STREAMED else value
 
 
-def sent_back(message: AssistantMessage, state: Json) -> Json:
+def sent_back(message: AssistantMessage, seal: Seal) -> Json:
     """Reasoning returns in the field that it came in: a server that knows no such field would refuse it."""
-    if "details" in state:
-        return {"reasoning_details": state["details"]}
-    return {state["field"]: message.reasoning} if "field" in state else {}
+    for part in message.reasoning:
+        if state := seal.open(part.state):
+            return {"reasoning_details": state["details"]} if "details" in state else {state["field"]: part.text}
+    return {}

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt
 from coldframe.models.calls import finish
-from coldframe.models.chat import Aborted, ModelError, Reply, Usage
+from coldframe.models.chat import Aborted, AssistantMessage, ModelError, Reply, Text, Usage
 from coldframe.models.completions.fragments import Fragments
-from coldframe.models.completions.reasoning import Reasoning
+from coldframe.models.completions.reasoning import ReasoningFields
 from coldframe.models.completions.think_tags import ThinkTags
 from coldframe.models.failures import Refusal, Transient, broke_off, was_cut_off
 from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
 from coldframe.models.remote import Seal
 from coldframe.models.sse import DONE, frames
+from coldframe.models.unicode import mend
 
 _USAGE_SECONDS = 5
 """How long to wait for what follows the finish reason."""
@@ -20,11 +21,11 @@ _NO_REASON = ("", "null", "none")
 
 
 class Stream:
-    def __init__(self, attempt: Attempt, seal: Seal, tool_names: Collection[str]) -> None:
+    def __init__(self, attempt: Attempt, seal: Seal, tool_names: Collection[str], think_tags: ThinkTags) -> None:
         self._attempt = attempt
         self._seal = seal
-        self._text = ThinkTags(attempt.emit)
-        self._reasoning = Reasoning(attempt)
+        self._text = think_tags
+        self._reasoning = ReasoningFields(attempt)
         self._fragments = Fragments(tool_names)
         self._usage: Usage | None = None
         self._finished_at: int | None = None
@@ -38,11 +39,12 @@ class Stream:
             self._text.flush()
             raise
         self._text.flush()
-        for draft in self._fragments.drafts:
-            draft.state = self._seal.close(draft.state or {})
-        calls = finish(self._fragments.drafts, cut_off=self._cut_off)
-        state = self._seal.close(self._reasoning.state()) if calls else None
-        return Reply(calls, state, self._usage, self._cut_off)
+        late_reasoning, text = self._text.settle()
+        for call in self._fragments.calls:
+            call.state = self._seal.close(call.state or {})
+        said = [Text(text=mend(text))] if text else []
+        parts = finish([*self._reasoning.parts(self._seal), *said, *self._fragments.calls], cut_off=self._cut_off)
+        return Reply(AssistantMessage(parts), self._usage, self._cut_off, late_reasoning and mend(late_reasoning))
 
     def _read_to_end(self, chunks: Iterator[bytes]) -> None:
         try:
@@ -127,9 +129,12 @@ def _is_bare_error(frame: Json) -> bool:
 
 
 def _usage(usage: Json) -> Usage:
-    cached = as_object(usage.get("prompt_tokens_details")).get("cached_tokens")
+    details, sent = as_object(usage.get("prompt_tokens_details")), as_count(usage.get("prompt_tokens"))
+    # Gemini leaves its thinking out of `completion_tokens`, but bills it as output.
+    rest_of_total = as_count(usage.get("total_tokens")) - sent if sent else 0
     return Usage(
-        input_tokens=as_count(usage.get("prompt_tokens")),
-        output_tokens=as_count(usage.get("completion_tokens")),
-        cached_tokens=as_count(cached or usage.get("prompt_cache_hit_tokens")),
+        input_tokens=sent,
+        output_tokens=max(as_count(usage.get("completion_tokens")), rest_of_total),
+        cached_tokens=as_count(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")),
+        cache_write_tokens=as_count(details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens")),
     )

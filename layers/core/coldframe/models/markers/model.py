@@ -15,6 +15,7 @@ from coldframe.models.chat import (
     ModelError,
     OnDelta,
     Reply,
+    Text,
     ToolMessage,
     UserMessage,
 )
@@ -32,9 +33,11 @@ class MarkerModel:
 
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
         scanner = Scanner()
+        shown: list[str] = []
 
         def show(text: str) -> None:
             if text:
+                shown.append(text)
                 on_delta("text", text)
 
         def scan(channel: Channel, text: str) -> None:
@@ -51,12 +54,17 @@ class MarkerModel:
             raise
         show(scanner.flush())
 
+        raw = reply.message.text
+        if reply.late_reasoning is not None:  # What was scanned began with reasoning, where no marker counts.
+            scanner = Scanner()
+            shown = [scanner.feed(raw), scanner.flush()]
         tools = {marker_type(tool.name): tool for tool in request.tools}
         taken = {call.id for call in reply.calls}
         calls = [to_call(marker, claim_id("", taken), tools, cut_off=reply.cut_off) for marker in scanner.markers]
         if request.client_markers:
             calls = [call for call in calls if call.problem or marker_type(call.name) in tools]
-        return replace(reply, calls=[*calls, *reply.calls])
+        said = AssistantMessage.of("".join(shown), [*calls, *reply.calls])
+        return replace(reply, message=AssistantMessage([*reply.message.reasoning, *said.parts], raw))
 
 
 def _as_text(messages: Sequence[Message]) -> Iterator[Message]:
@@ -68,5 +76,5 @@ def _as_text(messages: Sequence[Message]) -> Iterator[Message]:
             if isinstance(message, AssistantMessage):
                 # Calls with no raw text were made natively, before the session changed models.
                 text = message.raw or paragraphs(message.text, *map(to_marker, message.calls))
-                message = AssistantMessage(text, reasoning=message.reasoning, state=message.state)
+                message = AssistantMessage([*message.reasoning, Text(text=text)])
             yield message

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt
-from coldframe.models.chat import ChatRequest, Message, Reply, ToolMessage, ToolSpec, UserMessage
+from coldframe.models.chat import ChatRequest, Message, Part, Reasoning, Reply, Text, ToolMessage, ToolSpec, UserMessage
+from coldframe.models.endpoint import JsonModel
 from coldframe.models.history import tidy
-from coldframe.models.openai_model import OpenAIModel
 from coldframe.models.responses.stream import Stream
 
 
-class ResponsesModel(OpenAIModel):
+class ResponsesModel(JsonModel):
     # A model that does not reason refuses both. An organisation that is not verified is refused summaries.
     EXTRAS: ClassVar[Mapping[str, str]] = {
         "summary": r"reasoning\.summary|reasoning summaries|parameter\W+reasoning\b",
@@ -29,7 +29,9 @@ class ResponsesModel(OpenAIModel):
             body["reasoning"] = {"summary": "auto"}
         if "encrypted" in extras:
             body["include"] = ["reasoning.encrypted_content"]
-        with self._client.stream("/responses", body, attempt) as chunks:
+        if self._config.max_output_tokens:
+            body["max_output_tokens"] = self._config.max_output_tokens
+        with self._post(body, attempt) as chunks:
             return Stream(attempt, self._seal).read(chunks)
 
     def _items(self, message: Message) -> list[Json]:
@@ -39,16 +41,16 @@ class ResponsesModel(OpenAIModel):
             return [{"role": "user", "content": content}]
         if isinstance(message, ToolMessage):
             return [{"type": "function_call_output", "call_id": message.call.id, "output": message.content}]
-        state = self._seal.open(message.state)
-        items: list[Json] = list(state.get("reasoning", ()))
-        if message.text.strip():
-            phase = {"phase": state["phase"]} if "phase" in state else {}
-            items.append({"role": "assistant", "content": message.text, **phase})
+        return [item for part in message.parts if (item := self._item(part))]
+
+    def _item(self, part: Part) -> Json | None:
+        state = self._seal.open(part.state)
+        if isinstance(part, Reasoning):
+            return {"type": "reasoning", **state} if state else None
+        if isinstance(part, Text):
+            return {"role": "assistant", "content": part.text, **state} if part.text.strip() else None
         # With no item id: the server stored none, and would look for it.
-        return items + [
-            {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
-            for call in message.calls
-        ]
+        return {"type": "function_call", "call_id": part.id, "name": part.name, "arguments": part.arguments}
 
 
 def _tool(tool: ToolSpec) -> Json:

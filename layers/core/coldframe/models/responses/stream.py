@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from coldframe.data import Json
 from coldframe.models.attempt import Attempt
-from coldframe.models.calls import Draft, check_count, finish
-from coldframe.models.chat import Channel, Reply, Usage
+from coldframe.models.calls import PartialCall, check_count, finish
+from coldframe.models.chat import AssistantMessage, Channel, Reasoning, Reply, Text, Usage
 from coldframe.models.failures import Refusal, broke_off, was_cut_off
 from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
 from coldframe.models.remote import Seal
@@ -32,6 +32,7 @@ class Stream:
         self._items: dict[int, Json] = {}
         self._argument_pieces: dict[int, list[str]] = {}
         self._latest_part: dict[Channel, tuple[object, ...]] = {}
+        self._streamed: list[str] = []
 
     def read(self, chunks: Iterator[bytes]) -> Reply:
         for event in frames(chunks):
@@ -54,6 +55,8 @@ class Stream:
                 text = f"\n\n{text}"
             self._latest_part[channel] = part
             self._attempt.emit(channel, text)
+            if channel == "text":
+                self._streamed.append(text)
 
     def _add_to_item(self, kind: str, event: Json) -> None:
         index = as_count(event.get("output_index"))
@@ -73,44 +76,44 @@ class Stream:
         cut_off = was_cut_off(reason) or status == "incomplete"
 
         items = dict(enumerate(as_objects(response.get("output")))) or self._items
-        drafts: list[Draft] = []
-        state: Json = {}
+        arrived: list[Text | Reasoning | PartialCall] = []
         for index, item in items.items():
             match item.get("type"):
                 case "function_call":
                     whole = as_text(item.get("arguments"))
                     pieces = [whole] if whole else self._argument_pieces.get(index, [])
-                    drafts.append(Draft(as_text(item.get("call_id")), as_text(item.get("name")), pieces))
+                    arrived.append(PartialCall(as_text(item.get("call_id")), as_text(item.get("name")), pieces))
                 case "reasoning" if item.get("encrypted_content"):
-                    state.setdefault("reasoning", []).append(_to_send_back(item))
+                    arrived += self._reasoning(item)
                 case "message":
-                    self._add_message(item, state)
-        calls = finish(drafts, cut_off=cut_off)
-        return Reply(calls, self._seal.close(state), _usage(as_object(response.get("usage"))), cut_off)
+                    arrived += self._message(item)
+        said = AssistantMessage([part for part in arrived if isinstance(part, Text)]).text
+        if not self._streamed:
+            self._attempt.emit("text", said)
+        elif not said:
+            arrived.insert(0, Text(text=mend("".join(self._streamed))))
+        message = AssistantMessage(finish(arrived, cut_off=cut_off))
+        return Reply(message, _usage(as_object(response.get("usage"))), cut_off)
 
-    def _add_message(self, item: Json, state: Json) -> None:
-        if phase := as_text(item.get("phase")):
-            state["phase"] = phase
-        if "text" not in self._latest_part:
-            for part in as_objects(item.get("content")):
-                self._attempt.emit("text", as_text(part.get("text") or part.get("refusal")))
+    def _message(self, item: Json) -> list[Text]:
+        text = "".join(as_text(part.get("text") or part.get("refusal")) for part in as_objects(item.get("content")))
+        state = self._seal.close({"phase": phase}) if (phase := as_text(item.get("phase"))) else None
+        return [Text(text=mend(text), state=state)] if text else []
 
-
-def _to_send_back(reasoning: Json) -> Json:
-    summary = [mend(as_text(part.get("text"))) for part in as_objects(reasoning.get("summary"))]
-    return {
-        "type": "reasoning",
-        "id": reasoning.get("id"),
-        "summary": [{"type": "summary_text", "text": text} for text in summary],
-        "encrypted_content": reasoning["encrypted_content"],
-    }
+    def _reasoning(self, item: Json) -> list[Reasoning]:
+        texts = [mend(as_text(part.get("text"))) for part in as_objects(item.get("summary"))]
+        summary = [{"type": "summary_text", "text": text} for text in texts]
+        state = {"id": item.get("id"), "summary": summary, "encrypted_content": item["encrypted_content"]}
+        return self._seal.reasoning("\n\n".join(texts), state)
 
 
 def _usage(usage: Json) -> Usage | None:
     if not usage:
         return None
+    details = as_object(usage.get("input_tokens_details"))
     return Usage(
         input_tokens=as_count(usage.get("input_tokens")),
         output_tokens=as_count(usage.get("output_tokens")),
-        cached_tokens=as_count(as_object(usage.get("input_tokens_details")).get("cached_tokens")),
+        cached_tokens=as_count(details.get("cached_tokens")),
+        cache_write_tokens=as_count(details.get("cache_write_tokens")),
     )

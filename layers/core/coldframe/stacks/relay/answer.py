@@ -7,6 +7,7 @@ from coldframe.data import Json
 from coldframe.errors import ColdframeError, Forbidden, Invalid, Unavailable
 from coldframe.ids import new_id
 from coldframe.models.chat import Channel, ModelError, Reply, ToolCall, Usage
+from coldframe.models.stored import to_stored
 from coldframe.stacks.relay.replies import KeptReply
 
 _FIELDS: dict[Channel, str] = {"text": "content", "reasoning": "reasoning_content"}
@@ -18,29 +19,27 @@ class Answer:
     def __init__(self, model: str) -> None:
         self._id = new_id()
         self._head = {"id": f"chatcmpl-{self._id}", "created": int(time.time()), "model": model}
-        self._heard: dict[Channel, list[str]] = {"text": [], "reasoning": [], "raw": []}
+        self._reasoning: list[str] = []
         self._role = {"role": "assistant"}
 
     def add(self, channel: Channel, words: str) -> Json | None:
-        self._heard[channel].append(words)
+        if channel == "reasoning":
+            self._reasoning.append(words)
         return self._chunk({_FIELDS[channel]: words}) if channel in _FIELDS else None
 
     def to_keep(self, reply: Reply) -> KeptReply:
-        reasoning, raw = self._all("reasoning"), self._all("raw")
-        return KeptReply(id=self._id, calls=list(reply.calls), reasoning=reasoning, raw=raw, state=reply.state)
+        return KeptReply(id=self._id, calls=reply.calls, parts=to_stored(reply.message), raw=reply.message.raw)
 
     def last_chunks(self, reply: Reply) -> list[Json]:
         chunks = [self._chunk({"tool_calls": [{"index": n, **call}]}) for n, call in enumerate(self._calls(reply))]
         return [*chunks, self._chunk({}, _finish_reason(reply)) | _usage(reply.usage)]
 
     def whole(self, reply: Reply) -> Json:
-        message: Json = {field: self._all(channel) or None for channel, field in _FIELDS.items()}
+        reasoning = "".join(self._reasoning) or reply.late_reasoning
+        message: Json = {"content": reply.message.text or None, "reasoning_content": reasoning}
         message |= {"role": "assistant", "tool_calls": self._calls(reply) or None}
         choice = {"index": 0, "message": message, "finish_reason": _finish_reason(reply)}
         return {**self._head, "object": "chat.completion", "choices": [choice], **_usage(reply.usage)}
-
-    def _all(self, channel: Channel) -> str:
-        return "".join(self._heard[channel])
 
     def _calls(self, reply: Reply) -> list[Json]:
         calls = self.to_keep(reply).by_client_id

@@ -3,17 +3,17 @@
 It stays on the server. The client gets call ids that name it.
 """
 
-from coldframe.data import Data, Json
+from coldframe.data import Data
 from coldframe.models.chat import ToolCall
+from coldframe.models.stored import StoredParts
 from coldframe.storage import Records, Table
 
 
 class KeptReply(Data):
     id: str
     calls: list[ToolCall]
-    reasoning: str = ""
+    parts: StoredParts | None = None
     raw: str = ""
-    state: Json | None = None
 
     @property
     def by_client_id(self) -> dict[str, ToolCall]:
@@ -25,7 +25,7 @@ class Replies:
         self._records = records
 
     def keep(self, job_id: str, reply: KeptReply) -> None:
-        if reply.calls and (reply.state or reply.raw or any(call.state or call.problem for call in reply.calls)):
+        if reply.calls and (reply.parts or reply.raw or any(call.state or call.problem for call in reply.calls)):
             self._table(job_id).put(reply.id, reply)
 
     def by_client_id(self, job_id: str) -> dict[str, KeptReply]:

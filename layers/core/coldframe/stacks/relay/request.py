@@ -11,6 +11,7 @@ from coldframe.data import Data, Json, explain
 from coldframe.errors import Invalid
 from coldframe.models.chat import AssistantMessage, ChatRequest, Message, ToolCall, ToolMessage, ToolSpec, UserMessage
 from coldframe.models.history import paragraphs
+from coldframe.models.stored import from_stored
 from coldframe.models.unicode import mend
 from coldframe.stacks.relay.replies import KeptReply
 
@@ -93,10 +94,10 @@ def _conversation(messages: Sequence[_Message], kept: Mapping[str, KeptReply]) -
             reply = kept.get(next(iter(waiting), ""))
             if message.role == "user":
                 yield UserMessage(message.text)
-            elif reply:
-                yield AssistantMessage(message.text, list(waiting.values()), reply.reasoning, reply.raw, reply.state)
+            elif reply and list(waiting.values()) == reply.calls:
+                yield from_stored(reply.parts, message.text, reply.calls, reply.raw)
             else:
-                yield AssistantMessage(message.text, list(waiting.values()))
+                yield AssistantMessage.of(message.text, list(waiting.values()))
     yield from (ToolMessage(call, _NO_RESULT, ok=False) for call in waiting.values())
 
 

@@ -1,0 +1,54 @@
+"""The base of the dialects that post JSON and get server-sent events.
+
+They use no provider's SDK. Importing one is a quarter of a cold start, its typed chunks double the CPU of a turn,
+and it rejects what other servers send. The tests hold our requests to the SDKs' types instead.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from urllib.parse import quote, urlsplit
+
+import pydantic_core
+
+from coldframe.data import Json
+from coldframe.models.attempt import Attempt
+from coldframe.models.chat import ModelError
+from coldframe.models.dialects import DIALECTS
+from coldframe.models.remote import RemoteModel
+from coldframe.models.wire import Pool
+
+_HEADERS = {
+    "Accept": "application/json, text/event-stream",
+    "Accept-Encoding": "identity",
+    "Content-Type": "application/json",
+    "User-Agent": "Coldframe",
+}
+
+
+class JsonModel(RemoteModel):
+    def _own_headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._config.key}"} if self._config.key else {}
+
+    @cached_property
+    def _pool(self) -> Pool:
+        return Pool(self._config.url)
+
+    @contextmanager
+    def _post(self, body: Json, attempt: Attempt) -> Iterator[Iterator[bytes]]:
+        """The answer's body, as it arrives. Raises `Refusal` for any status but a success."""
+        path = quote(urlsplit(self._config.url).path, safe="/%:@") + DIALECTS[self._config.dialect].route
+        with closing(self._pool.post(path, _HEADERS | self._own_headers(), encoded(body), attempt)) as exchange:
+            if exchange.status >= 300:
+                raise exchange.refusal()
+            if exchange.headers.get("content-encoding", "identity") != "identity":
+                raise ModelError("broken", "The model's server compressed its answer, though it was asked not to.")
+            yield attempt.bounded(exchange.stream())
+
+
+def encoded(body: Json) -> bytes:
+    try:
+        return pydantic_core.to_json(body)
+    except pydantic_core.PydanticSerializationError:  # Half a character. This way takes several times as long.
+        return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
