@@ -53,7 +53,7 @@ def warm(model):
             runs[peer.name] = partial(of_peer, stack.enter_context(running(command, peer.variables(model))))
         for earlier, history in ((0, "no history"), (200, "200 earlier messages")):
             spent = _rounds({name: partial(run, earlier) for name, run in runs.items()}, _WARM_UPS, _WARM_ROUNDS)
-            yield _against_the_best(f"CPU for a warm turn, {history}", spent, "ours", most=0.5)
+            yield _against_the_best(f"CPU for a warm turn, {history}", spent, "ours", most=0.45)
 
 
 def cold(model):
@@ -80,7 +80,7 @@ def cold(model):
         runs = {"`coldframe serve`": of_server, "the stream function": of_function}
         spent = _rounds(runs | {peer.name: partial(of_peer, peer) for peer in PEERS}, 1, _COLD_ROUNDS)
     for name in runs:
-        yield _against_the_best(f"CPU to the end of a first turn, {name}", spent, name, most=0.9)
+        yield _against_the_best(f"CPU to the end of a first turn, {name}", spent, name, most=0.72)
 
 
 def profile(model):
