@@ -45,7 +45,9 @@ class Asking:
         else:
             self._prefix = self._new_prefix(services.toolset(opened), opened, context)
         told = self._prefix.system + self._prefix.briefing
-        self._room = window.room(self._model.context_tokens, told, self._prefix.tools)
+        self._room = window.room(
+            self._model.context_tokens, told, self._prefix.tools, output_limit=self._model.output_limit
+        )
         self._first = not self._model.scripted
 
     @property

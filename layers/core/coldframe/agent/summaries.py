@@ -46,7 +46,14 @@ def summarize(transcript: Transcript, model: Chosen, room: int, limits: Limits, 
     system = _INSTRUCTIONS.format(words=allowed // 2)
     # Each part is stored as it is done, so a backlog shrinks even if there is no time for all of it.
     for part, said in _parts(
-        turns, max(min(window.room(model.context_tokens, system) - allowed, max(room, _MAX_TOKENS)), 200)
+        turns,
+        max(
+            min(
+                window.room(model.context_tokens, system, output_limit=model.output_limit) - allowed,
+                max(room, _MAX_TOKENS),
+            ),
+            200,
+        ),
     ):
         earlier = window.clip(before.text, allowed) if before else ""
         asked = f"<earlier-summary>\n{earlier}\n</earlier-summary>\n\n<new-turns>\n{said}\n</new-turns>"

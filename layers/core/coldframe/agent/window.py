@@ -52,11 +52,12 @@ def share(one: str, other: str, allowed: int) -> tuple[str, str]:
     return one, clip(other, allowed - tokens(one))
 
 
-def room(context_tokens: int, system: str, tools: Sequence[ToolSpec] = ()) -> int:
+def room(context_tokens: int, system: str, tools: Sequence[ToolSpec] = (), *, output_limit: int = 0) -> int:
     """The tokens that are left for messages, once the answer has its share."""
     # Schemas are made of a few common words, and take fewer tokens than other text of their length.
     schemas = sum(len(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}") // 4 + 10 for tool in tools)
-    return max(context_tokens - min(context_tokens // 5, 16_000) - tokens(system) - schemas, MIN_ROOM)
+    answer = max(min(context_tokens // 5, 16_000), output_limit)
+    return max(context_tokens - answer - tokens(system) - schemas, MIN_ROOM)
 
 
 def size(messages: Iterable[Message]) -> int:

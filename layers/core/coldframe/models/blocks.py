@@ -9,17 +9,12 @@ from coldframe.data import Json
 from coldframe.models.attempt import Attempt
 from coldframe.models.calls import PartialCall, check_count, finish
 from coldframe.models.chat import AssistantMessage, ChatRequest, Message, Reasoning, Text, ToolMessage, UserMessage
-from coldframe.models.config import ModelConfig
 from coldframe.models.history import cache_points, tidy
 from coldframe.models.remote import Seal
 from coldframe.models.unicode import mend
 
-_DEFAULT_OUTPUT_TOKENS = 32_000
-
-
-def output_limit(config: ModelConfig) -> int:
-    """Anthropic requires one. Without one Bedrock stops at 4,096 tokens, thinking included."""
-    return config.max_output_tokens or min(_DEFAULT_OUTPUT_TOKENS, config.context_tokens // 4)
+LIMIT_REFUSED = r"exceeds? the model limit|max.?tokens.{0,80}(maximum allowed|less (than )?or equal)"
+"""For an output limit above the model's own."""
 
 
 def never_blank(text: str) -> str:

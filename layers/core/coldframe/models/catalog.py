@@ -43,6 +43,7 @@ class Chosen:
     sees_images: bool = False
     window_advice: str = GENERAL_ADVICE
     """A sentence on how to get a larger window for this model."""
+    output_limit: int = 0
 
 
 class _StoredConfig(ModelConfig):
@@ -106,6 +107,7 @@ class ModelCatalog:
             config.context_tokens,
             sees_images=config.sees_images,
             window_advice=connection.window_advice,
+            output_limit=config.output_limit,
         )
 
     def require(self, id: str | None) -> None:

@@ -14,6 +14,7 @@ from coldframe.models.prices import Prices
 ToolMode = Literal["native", "markers"]
 
 MIN_WINDOW = 256
+_DEFAULT_OUTPUT_TOKENS = 32_000
 
 _VISIBLE_ASCII = re.compile(r"[!-~]*")
 
@@ -75,6 +76,12 @@ class ModelConfig(Input):
     @property
     def label(self) -> str:
         return self.name or self.model
+
+    @property
+    def output_limit(self) -> int:
+        """The answer's share of the window. Servers refuse a prompt that leaves less than the limit it is sent with."""
+        wanted = self.max_output_tokens or min(_DEFAULT_OUTPUT_TOKENS, self.context_tokens // 5)
+        return min(wanted, self.context_tokens // 2)
 
     @property
     def origin(self) -> Origin | None:

@@ -3,6 +3,7 @@
 import hashlib
 import random
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,9 +20,12 @@ from coldframe.models.unicode import mend
 RETRIES = 3
 _FIRST_WAIT_SECONDS = 0.5
 _ALL_WAITS_SECONDS = 60
+REMEMBERED_SECONDS = 600
+"""How long a refused extra is left out. Not for good: the cause may have been one odd request."""
 _STALE_REASONING = re.compile(
     r"signature.{0,40}thinking|thinking.{0,80}(signature|cannot be modified)"  # Claude
     r"|invalid.encrypted.content|encrypted.content.{0,120}(verified|decrypted)"  # OpenAI
+    r"|reasoning\W+was provided without|item with id \Wrs_"
     r"|thought.signature",  # Gemini
     re.IGNORECASE,
 )
@@ -60,31 +64,34 @@ class RemoteModel(ABC):
         self._seal = Seal(config)
         self._stall_seconds = stall_seconds
         self._retries = retries
-        self._extras = frozenset(self.EXTRAS)
+        self._left_out_until = dict.fromkeys(self.EXTRAS, 0.0)
 
     @abstractmethod
     def _ask(self, request: ChatRequest, extras: frozenset[str], attempt: Attempt) -> Reply:
         """Send the request once. Raises `Refusal` or `ModelError`."""
 
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
-        extras, retries, waited, reasoning_refused = self._extras, 0, 0.0, False
+        extras = offered = frozenset(name for name in self.EXTRAS if self._left_out_until[name] <= time.monotonic())
+        retries, waited, reasoning_refused = 0, 0.0, False
         while not abort.is_set():
             attempt = Attempt(on_delta, abort, self._stall_seconds)
             outcome = self._try(request, extras, attempt)
             if isinstance(outcome, Reply):
-                self._extras &= extras
+                self._left_out_until |= dict.fromkeys(offered - extras, time.monotonic() + REMEMBERED_SECONDS)
                 return replace(outcome, reasoning_refused=True) if reasoning_refused else outcome
             if abort.is_set():
                 break
             if isinstance(outcome, Refusal):
-                if not attempt.size and outcome.status in (400, 403, 422):
+                error = outcome.explain(self._config.key)
+                # An overflow's words may name a field too, such as `max_tokens`.
+                if not attempt.size and outcome.status in (400, 403, 404, 422) and error.failure != "overflow":
                     if not reasoning_refused and _STALE_REASONING.search(outcome.said):
                         request, reasoning_refused = _without_reasoning(request), True
                         continue
                     if unwanted := {name for name in extras if re.search(self.EXTRAS[name], outcome.said, re.I)}:
                         extras -= unwanted
                         continue
-                outcome = outcome.explain(self._config.key)
+                outcome = error
             # After the first token, another try would say things twice.
             if attempt.size or retries == self._retries or not isinstance(outcome, Transient):
                 raise outcome

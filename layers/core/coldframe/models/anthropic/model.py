@@ -9,13 +9,14 @@ from coldframe.data import Json
 from coldframe.models import claude
 from coldframe.models.anthropic.stream import Stream
 from coldframe.models.attempt import Attempt
-from coldframe.models.blocks import alternating, never_blank, output_limit
+from coldframe.models.blocks import LIMIT_REFUSED, alternating, never_blank
 from coldframe.models.chat import ChatRequest, Image, Message, Part, Reply, Text, ToolCall, ToolMessage, UserMessage
 from coldframe.models.endpoint import JsonModel
 
 VERSION = "2023-06-01"
 
 _LEGAL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
+_LIMIT_OF_OLD_MODELS = 4096
 
 
 class AnthropicModel(JsonModel):
@@ -23,6 +24,7 @@ class AnthropicModel(JsonModel):
         "cache": r"cache_control",
         "thinking": claude.THINKING_REFUSED,
         "eager": r"eager_input_streaming",
+        "default limit": LIMIT_REFUSED,
     }
 
     def _own_headers(self) -> dict[str, str]:
@@ -32,7 +34,10 @@ class AnthropicModel(JsonModel):
         # A request with no tools, such as a summary, is not sent twice: writing the cache would only cost.
         cache = _cache_up_to if "cache" in extras and request.tools else None
         messages = alternating(request, _LEGAL_ID, self._blocks, cache)
-        body: Json = {"model": self._config.model, "max_tokens": output_limit(self._config), "stream": True}
+        limit = self._config.output_limit
+        if not self._config.max_output_tokens and "default limit" not in extras:  # The field is required.
+            limit = min(limit, _LIMIT_OF_OLD_MODELS)
+        body: Json = {"model": self._config.model, "max_tokens": limit, "stream": True}
         if request.system:
             body["system"] = [_text(request.system) | (claude.CACHE_CONTROL if cache else {})]
         if request.tools:

@@ -11,7 +11,7 @@ from coldframe.models import claude
 from coldframe.models.attempt import Attempt
 from coldframe.models.bedrock.client import Client
 from coldframe.models.bedrock.stream import Stream
-from coldframe.models.blocks import alternating, never_blank, output_limit
+from coldframe.models.blocks import LIMIT_REFUSED, alternating, never_blank
 from coldframe.models.chat import ChatRequest, Message, Part, Reply, Text, ToolCall, ToolMessage, ToolSpec, UserMessage
 from coldframe.models.remote import RemoteModel
 
@@ -19,6 +19,8 @@ _LEGAL_ID = re.compile(r"[a-zA-Z0-9_.:-]{1,64}")
 _CACHE_POINT = {"cachePoint": {"type": "default"}}
 _STREAMED_ARGUMENTS = {"anthropic_beta": ["fine-grained-tool-streaming-2025-05-14"]}
 """Otherwise Claude is silent until it has written a whole argument, which can take minutes."""
+_NOT_FOR_NOVA = ("$schema", "additionalProperties", "description", "title")
+"""It ignores a tool whose schema has one of these at the top."""
 
 
 class BedrockModel(RemoteModel):
@@ -26,7 +28,7 @@ class BedrockModel(RemoteModel):
         "cache": r"prompt caching|cache.?point|cache_control",
         "thinking": claude.THINKING_REFUSED,
         "beta": r"beta flag|anthropic.beta",
-        "default limit": r"exceeds the model limit|max.?tokens.{0,80}(maximum allowed|less (than )?or equal)",
+        "default limit": LIMIT_REFUSED,
     }
 
     @cached_property
@@ -34,26 +36,36 @@ class BedrockModel(RemoteModel):
         return Client(self._config)
 
     @cached_property
+    def _is_nova(self) -> bool:
+        return "amazon.nova" in self._config.model
+
+    @cached_property
     def _is_claude_or_nova(self) -> bool:
-        return claude.is_claude(self._config) or "amazon.nova" in self._config.model
+        return claude.is_claude(self._config) or self._is_nova
 
     def _ask(self, request: ChatRequest, extras: frozenset[str], attempt: Attempt) -> Reply:
         # A request with no tools, such as a summary, is not sent twice: writing the cache would only cost.
         caches, is_claude = "cache" in extras and bool(request.tools), claude.is_claude(self._config)
         messages = alternating(request, _LEGAL_ID, self._blocks, _cache_up_to if caches and is_claude else None)
         body: Json = {"modelId": self._config.model, "messages": messages}
+        # Without a limit Bedrock stops at 4,096 tokens, thinking included.
         if self._config.max_output_tokens or "default limit" in extras:
-            body["inferenceConfig"] = {"maxTokens": output_limit(self._config)}
+            body["inferenceConfig"] = {"maxTokens": self._config.output_limit}
         if request.system:
             body["system"] = [_text(request.system), *([_CACHE_POINT] if caches and self._is_claude_or_nova else [])]
         if request.tools:
-            body["toolConfig"] = {"tools": [_tool(tool) for tool in request.tools]}
+            body["toolConfig"] = {"tools": [self._tool(tool) for tool in request.tools]}
         if request.tools and is_claude:
             wanted: dict[str, Json] = {"thinking": claude.THINKING, "beta": _STREAMED_ARGUMENTS}
             fields = {name: value for extra in wanted if extra in extras for name, value in wanted[extra].items()}
             body["additionalModelRequestFields"] = fields
         with self._client.stream(body) as events:
-            return Stream(attempt, self._seal).read(events)
+            return Stream(attempt, self._seal, thinks_in_tags=self._is_nova).read(events)
+
+    def _tool(self, tool: ToolSpec) -> Json:
+        schema = {key: value for key, value in tool.parameters.items() if not (self._is_nova and key in _NOT_FOR_NOVA)}
+        description = tool.description or tool.name
+        return {"toolSpec": {"name": tool.name, "description": description, "inputSchema": {"json": schema}}}
 
     def _blocks(self, message: Message) -> list[Json]:
         if isinstance(message, UserMessage):
@@ -83,8 +95,3 @@ def _cache_up_to(blocks: list[Json]) -> None:
 
 def _text(text: str) -> Json:
     return {"text": never_blank(text)}
-
-
-def _tool(tool: ToolSpec) -> Json:
-    description = tool.description or tool.name
-    return {"toolSpec": {"name": tool.name, "description": description, "inputSchema": {"json": tool.parameters}}}

@@ -9,9 +9,9 @@ from coldframe.models.attempt import Attempt
 from coldframe.models.chat import ChatRequest, Message, Reply, ToolCall, ToolMessage, ToolSpec, UserMessage
 from coldframe.models.completions.reasoning import sent_back
 from coldframe.models.completions.stream import Stream
-from coldframe.models.completions.think_tags import ThinkTags
 from coldframe.models.endpoint import JsonModel
 from coldframe.models.history import cache_points, tidy
+from coldframe.models.think_tags import ThinkTags
 
 _GEMINI = "https://generativelanguage.googleapis.com/"
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
@@ -37,7 +37,7 @@ class CompletionsModel(JsonModel):
         if "usage" in extras:
             body["stream_options"] = {"include_usage": True}
         if self._config.max_output_tokens:
-            body["max_tokens" if "max_tokens" in extras else "max_completion_tokens"] = self._config.max_output_tokens
+            body["max_tokens" if "max_tokens" in extras else "max_completion_tokens"] = self._config.output_limit
         think_tags = ThinkTags(attempt.emit, expects_closer=self._lacks_think_opener)
         with self._post(body, attempt) as chunks:
             reply = Stream(attempt, self._seal, [tool.name for tool in request.tools], think_tags).read(chunks)

@@ -8,11 +8,11 @@ from coldframe.models.calls import finish
 from coldframe.models.chat import Aborted, AssistantMessage, ModelError, Reply, Text, Usage
 from coldframe.models.completions.fragments import Fragments
 from coldframe.models.completions.reasoning import ReasoningFields
-from coldframe.models.completions.think_tags import ThinkTags
 from coldframe.models.failures import Refusal, Transient, broke_off, was_cut_off
 from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
 from coldframe.models.remote import Seal
 from coldframe.models.sse import DONE, frames
+from coldframe.models.think_tags import ThinkTags
 from coldframe.models.unicode import mend
 
 _USAGE_SECONDS = 5

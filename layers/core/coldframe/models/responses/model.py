@@ -30,7 +30,7 @@ class ResponsesModel(JsonModel):
         if "encrypted" in extras:
             body["include"] = ["reasoning.encrypted_content"]
         if self._config.max_output_tokens:
-            body["max_output_tokens"] = self._config.max_output_tokens
+            body["max_output_tokens"] = self._config.output_limit
         with self._post(body, attempt) as chunks:
             return Stream(attempt, self._seal).read(chunks)
 
