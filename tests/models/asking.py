@@ -22,6 +22,7 @@ TOOLS = [
     for name in ("create_shapes", "describe_canvas")
 ]
 DONE = "data: [DONE]"
+CHUNK = {"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": "test-model"}
 
 
 @dataclass
@@ -66,11 +67,11 @@ def ask(chat, messages=(HELLO,), *, tools=TOOLS, abort=None, **options):
 
 
 def delta(**fields):
-    return {"choices": [{"index": 0, "delta": fields, "finish_reason": None}]}
+    return CHUNK | {"choices": [{"index": 0, "delta": fields, "finish_reason": None}]}
 
 
 def finish(reason="stop", **fields):
-    return {"choices": [{"index": 0, "delta": {}, "finish_reason": reason, **fields}]}
+    return CHUNK | {"choices": [{"index": 0, "delta": {}, "finish_reason": reason, **fields}]}
 
 
 def fragment(index=None, id=None, name=None, arguments=None):

@@ -35,6 +35,21 @@ RESPONSES = [
         "response": {"output": [responses.REASONING, responses.MESSAGE, responses.CALL], "usage": responses.USAGE},
     },
 ]
+MESSAGES = [
+    {"type": "message_start", "message": {"usage": {"input_tokens": 9, "cache_creation_input_tokens": 1}}},
+    {"type": "content_block_delta", "index": 0, "delta": {"thinking": "Hm"}},
+    {"type": "content_block_delta", "index": 0, "delta": {"signature": "s"}},
+    {"type": "content_block_start", "index": 1, "content_block": {"type": "redacted_thinking", "data": "AP8="}},
+    {"type": "content_block_delta", "index": 2, "delta": {"text": "On it 🌱"}},
+    {
+        "type": "content_block_start",
+        "index": 3,
+        "content_block": {"type": "tool_use", "id": "a", "name": "f", "input": {}},
+    },
+    {"type": "content_block_delta", "index": 3, "delta": {"partial_json": "{}"}},
+    {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 2}},
+    {"type": "message_stop"},
+]
 CONVERSE = [
     ("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"reasoningContent": {"text": "Hm"}}}),
     ("contentBlockDelta", {"contentBlockIndex": 0, "delta": {"reasoningContent": {"signature": "s"}}}),
@@ -94,12 +109,13 @@ def test_any_values_in_a_chat_stream_give_an_error_or_a_reply_that_the_provider_
     ("config", "answers"),
     [
         ({"dialect": "responses"}, spoiled_json(RESPONSES).map(lambda frames: Frames([events(frames)]))),
+        ({"dialect": "anthropic"}, spoiled_json(MESSAGES).map(lambda frames: Frames([events(frames)]))),
         (
             {"dialect": "bedrock", "region": "eu-west-1"},
             spoiled_json([payload for _, payload in CONVERSE]).map(converse),
         ),
     ],
-    ids=["responses", "bedrock"],
+    ids=["responses", "anthropic", "bedrock"],
 )
 def test_any_values_in_another_dialects_stream_give_an_error_or_a_reply(provider, config, answers):
     chat = client(provider, retries=0, prices=PRICES, **config)

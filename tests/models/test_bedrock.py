@@ -67,6 +67,8 @@ def bedrock(provider, **config):
     return client(provider, **{"dialect": "bedrock", "model": CLAUDE, "region": "eu-west-1", **config})
 
 
+USAGE = {"inputTokens": 2, "outputTokens": 5, "totalTokens": 14, "cacheReadInputTokens": 4, "cacheWriteInputTokens": 3}
+METADATA = event("metadata", usage=USAGE, metrics={"latencyMs": 1})
 OK = stream(block(0, text="OK"), stop())
 STEP = [
     event("messageStart", role="assistant"),
@@ -82,8 +84,7 @@ STEP = [
 
 
 def test_a_step_goes_back_with_its_signed_and_redacted_reasoning(provider):
-    usage = {"inputTokens": 2, "outputTokens": 5, "cacheReadInputTokens": 4, "cacheWriteInputTokens": 3}
-    data = b"".join([*STEP, stop("tool_use"), event("metadata", usage=usage)])
+    data = b"".join([*STEP, stop("tool_use"), METADATA])
     provider.answers += [stream(*(data[at : at + 37] for at in range(0, len(data), 37))), OK]
 
     heard = ask(chat := bedrock(provider))
@@ -143,6 +144,52 @@ def test_cache_points_are_dropped_for_a_model_that_refuses_them(provider):
     chat = bedrock(provider)
     assert [ask(chat).text, ask(chat).text] == ["OK", "OK"]
     assert [request.body.count(b"cachePoint") for request in provider.received] == [2, 0, 0]
+
+
+THINKING = {"thinking": {"type": "adaptive", "display": "summarized"}}
+BETA = {"anthropic_beta": ["fine-grained-tool-streaming-2025-05-14"]}
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("adaptive thinking is not supported on this model", BETA),
+        ("thinking: Input tag 'adaptive' found using 'type' does not match any of the expected tags", BETA),
+        ("invalid beta flag", THINKING),
+    ],
+)
+def test_claude_is_asked_to_think_and_to_stream_arguments_unless_it_refuses(provider, message, kept):
+    provider.answers += [refusal(400, f"The model returned the following errors: {message}"), OK]
+    assert ask(bedrock(provider)).text == "OK"
+    assert [provider.body(n)["additionalModelRequestFields"] for n in (0, 1)] == [THINKING | BETA, kept]
+
+
+@pytest.mark.parametrize("verb", ["exceeds", "exceed"])
+def test_nova_gets_none_of_claudes_fields_and_its_own_limit_if_ours_is_too_high(provider, verb):
+    too_high = refusal(400, f"The maximum tokens you requested {verb} the model limit of 10000.")
+    provider.answers += [too_high, OK, too_high, too_high]
+
+    assert ask(bedrock(provider, model="us.amazon.nova-pro-v1:0", context_tokens=300_000)).text == "OK"
+
+    assert provider.body(0)["inferenceConfig"] == {"maxTokens": 32_000}
+    assert provider.body(1).keys() == {"messages", "system", "toolConfig"}
+    assert "limit of 10000" in str(ask(bedrock(provider, max_output_tokens=20_000)).error)
+
+
+def test_nova_gets_schemas_that_it_reads_and_its_tagged_thinking_is_shown_as_reasoning(provider):
+    schema = {"type": "object", "properties": {"title": {"type": "string"}}, "required": ["title"]}
+    tool = ToolSpec("f", "", schema | {"additionalProperties": False, "title": "F"})
+    provider.answers.append(stream(block(0, text="<think"), block(0, text="ing>Hm</thinking>\nDone."), stop()))
+
+    heard = ask(bedrock(provider, model="us.amazon.nova-pro-v1:0"), tools=[tool])
+
+    assert provider.body(0)["toolConfig"]["tools"][0]["toolSpec"]["inputSchema"] == {"json": schema}
+    assert (heard.on("reasoning"), heard.text, heard.reply.message.text) == ("Hm", "Done.", "Done.")
+
+
+def test_a_model_that_cannot_stream_calls_is_pointed_to_markers(provider):
+    provider.answers.append(refusal(400, "This model doesn't support tool use in streaming mode."))
+    assert "marker mode" in str(ask(bedrock(provider, model="us.meta.llama4-scout-17b-instruct-v1:0")).error)
 
 
 def test_throttling_is_tried_again(provider):

@@ -2,7 +2,7 @@
 
 import json
 
-from coldframe.models.chat import AssistantMessage, ToolCall, ToolMessage, UserMessage
+from coldframe.models.chat import AssistantMessage, ToolCall, ToolMessage, Usage, UserMessage
 from coldframe.testing import Call, Frames, Refuse, Step, Think
 from tests.models.asking import DONE, HELLO, ask, client, delta, fragment
 
@@ -80,3 +80,34 @@ def test_openai_variables_never_reach_a_server(server, monkeypatch):
 
     assert "ambient" not in str(server.headers)
     assert [headers.get("authorization") for headers in server.headers] == [None, "Bearer ours"]
+
+
+def test_only_claude_is_told_where_to_cache(server):
+    history = [HELLO, AssistantMessage.of("Hi"), UserMessage("Go"), *step(ToolCall(id="x", name="f", arguments="{}"))]
+    server.script("OK", "OK", Refuse(400, "Unknown field: cache_control"), "OK")
+
+    for model in ("anthropic/claude-sonnet-4.6", "openai/gpt-5", "anthropic/claude-sonnet-4.6"):
+        assert ask(client(server, model=model), history).text == "OK"
+
+    cached = [[m["role"] for m in body["messages"] if "cache_control" in json.dumps(m)] for body in server.requests]
+    assert cached == [["system", "assistant", "tool"], [], ["system", "assistant", "tool"], []]
+
+
+def test_openai_gets_the_output_limit_under_its_own_name(server):
+    said = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    server.script(Refuse(400, said), "OK")
+    assert ask(client(server, max_output_tokens=500)).text == "OK"
+    assert (server.requests[1].get("max_tokens"), server.requests[1]["max_completion_tokens"]) == (None, 500)
+
+
+def test_an_overflow_that_names_a_field_is_still_an_overflow(server):
+    said = "'max_tokens' or 'max_completion_tokens' is too large: 500. This model's maximum context length is 4096"
+    server.script(Refuse(400, said), "OK")
+    assert ask(client(server, max_output_tokens=500)).error.failure == "overflow"
+
+
+def test_thinking_that_shows_only_in_the_total_is_counted_with_cache_writes(hear):
+    details = {"cached_tokens": 4, "cache_write_tokens": 3}
+    usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 112, "prompt_tokens_details": details}
+    heard = hear(delta(content="Hi"), {"choices": [], "usage": usage}, DONE)
+    assert heard.reply.usage == Usage(input_tokens=10, output_tokens=102, cached_tokens=4, cache_write_tokens=3)

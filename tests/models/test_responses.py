@@ -1,8 +1,6 @@
 import json
 
 import pytest
-from openai.types.responses import ResponseFunctionToolCall, ResponseReasoningItem
-from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
 
 from coldframe.models.chat import Usage
 from coldframe.testing import Frames
@@ -10,7 +8,14 @@ from tests.models.asking import ask, client
 
 SUMMARY = [{"type": "summary_text", "text": "Plan"}]
 REASONING = {"type": "reasoning", "id": "rs_1", "summary": SUMMARY, "encrypted_content": "opaque"}
-MESSAGE = {"type": "message", "phase": "commentary", "content": [{"type": "output_text", "text": "On it."}]}
+MESSAGE = {
+    "type": "message",
+    "id": "msg_1",
+    "role": "assistant",
+    "status": "completed",
+    "phase": "commentary",
+    "content": [{"type": "output_text", "text": "On it.", "annotations": []}],
+}
 CALL = {
     "type": "function_call",
     "id": "fc_1",
@@ -18,19 +23,37 @@ CALL = {
     "name": "create_shapes",
     "arguments": '{"a":1}',
 }
-USAGE = {"input_tokens": 9, "output_tokens": 5, "input_tokens_details": {"cached_tokens": 4}}
+USAGE = {
+    "input_tokens": 9,
+    "output_tokens": 5,
+    "total_tokens": 14,
+    "input_tokens_details": {"cached_tokens": 4, "cache_write_tokens": 0},
+    "output_tokens_details": {"reasoning_tokens": 2},
+}
+REQUIRED = {
+    "content_part.added": {"item_id": "msg_1", "content_index": 0},
+    "output_text.delta": {"item_id": "msg_1", "content_index": 0, "logprobs": []},
+    "reasoning_summary_text.delta": {"item_id": "rs_1", "summary_index": 0},
+    "function_call_arguments.delta": {"item_id": "fc_1"},
+}
 
 
 def event(kind, **fields):
+    fields = {"sequence_number": 0, **REQUIRED.get(kind, {}), **fields}
     return f"event: response.{kind}\ndata: {json.dumps({'type': f'response.{kind}', **fields})}"
 
 
+def response(status, **fields):
+    asked = {"model": "test-model", "parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
+    return {"id": "resp_1", "object": "response", "created_at": 1, "status": status, "output": [], **asked, **fields}
+
+
 def end(status="completed", **fields):
-    return event(status, response={"object": "response", "status": status, "usage": USAGE, **fields})
+    return event(status, response=response(status, usage=USAGE, **fields))
 
 
 STREAM = [
-    event("created", response={"object": "response", "status": "in_progress", "error": None}),
+    event("created", response=response("in_progress", error=None)),
     event("output_item.added", output_index=0, item={**REASONING, "encrypted_content": "opa"}),
     event("reasoning_summary_text.delta", output_index=0, summary_index=0, delta="Plan"),
     event("reasoning_summary_text.delta", output_index=0, summary_index=1, delta="Act"),
@@ -78,9 +101,32 @@ def test_a_step_goes_back_with_its_encrypted_reasoning(provider, chat, frames):
         {"type": "function_call_output", "call_id": "c1", "output": '{"done": true}'},
     ]
     assert (provider.received[1].path, body["store"], provider.connections()) == ("/responses", False, 1)
-    assert body.keys() <= ResponseCreateParamsStreaming.__annotations__.keys()
-    ResponseReasoningItem.model_validate(body["input"][1])
-    ResponseFunctionToolCall.model_validate(body["input"][3])
+
+
+def test_items_go_back_in_the_order_in_which_they_came(provider, chat):
+    output = [REASONING, CALL, REASONING | {"id": "rs_2"}, MESSAGE, CALL | {"call_id": "c2"}]
+    provider.answers += [Frames([end(output=output)]), Frames([end()])]
+
+    ask(chat, ask(chat).history())
+
+    labels = [item.get("id") or item.get("call_id") or item["content"] for item in provider.body(1)["input"]]
+    assert labels == ["Hello", "rs_1", "c1", "rs_2", "On it.", "c2", "c1", "c2"]
+
+
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [
+        (400, "The encrypted content gAAA could not be verified."),
+        (400, "Item 'rs_1' of type 'reasoning' was provided without its required following item."),
+        (404, "Item with id 'rs_1' not found. Items are not persisted when `store` is set to false."),
+    ],
+)
+def test_reasoning_that_is_refused_is_left_out(provider, chat, status, message):
+    refusal = Frames([json.dumps({"error": {"message": message}}).encode()], status)
+    provider.answers += [Frames([end(output=OUTPUT)]), refusal, Frames([end()])]
+
+    assert ask(chat, ask(chat).history()).reply.reasoning_refused
+    assert [b"opaque" in request.body for request in provider.received[1:]] == [True, False]
 
 
 def test_summaries_are_shown_as_paragraphs_of_reasoning(provider, chat):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from coldframe.testing import Frames
 from coldframe.testing.server import LoopbackServer, only_chat
-from tests.models import asking, test_bedrock, test_responses
+from tests.models import asking, claude, test_bedrock, test_responses
 from tests.support.people import eventually, ok
 
 
@@ -47,6 +47,15 @@ DIALECTS = {
         ),
         arguments=lambda piece: test_responses.event("function_call_arguments.delta", output_index=0, delta=piece),
         end=test_responses.end(),
+    ),
+    "anthropic": Dialect(
+        config={"dialect": "anthropic"},
+        text=lambda text: claude.piece(0, "text", text=text),
+        thought=lambda text: claude.piece(0, "thinking", thinking=text),
+        call=lambda index: claude.opening(index, "tool_use", id=f"t{index}", name="create_shapes", input={}),
+        arguments=lambda piece: claude.piece(0, "input_json", partial_json=piece),
+        end=claude.end(),
+        keep_alive=claude.event("ping"),
     ),
     "bedrock": Dialect(
         config={"dialect": "bedrock", "region": "eu-west-1"},
