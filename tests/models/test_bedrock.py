@@ -187,9 +187,9 @@ def test_nova_gets_schemas_that_it_reads_and_its_tagged_thinking_is_shown_as_rea
     assert (heard.on("reasoning"), heard.text, heard.reply.message.text) == ("Hm", "Done.", "Done.")
 
 
-def test_a_model_that_cannot_stream_calls_is_pointed_to_markers(provider):
+def test_a_model_that_cannot_stream_calls_counts_as_one_without_tools(provider):
     provider.answers.append(refusal(400, "This model doesn't support tool use in streaming mode."))
-    assert "marker mode" in str(ask(bedrock(provider, model="us.meta.llama4-scout-17b-instruct-v1:0")).error)
+    assert "cannot call tools" in str(ask(bedrock(provider, model="us.meta.llama4-scout-17b-instruct-v1:0")).error)
 
 
 def test_throttling_is_tried_again(provider):
