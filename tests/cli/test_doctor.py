@@ -4,6 +4,7 @@ import pytest
 
 from coldframe.cli.doctor import examine
 from coldframe.stacks import programs
+from tests.models.local_servers import llama_cpp
 
 
 @pytest.fixture
@@ -50,6 +51,19 @@ def test_a_machine_with_every_program_lacks_none_and_no_key_is_printed(install, 
     assert "A model (small" in said
     assert "sk-secret" not in said
     assert (programs.missing(), programs.confinement_warning()) == ([], None)
+
+
+def test_a_models_server_is_asked_for_its_window_and_gets_no_chat_request(install, model, monkeypatch, capsys):
+    model.about |= llama_cpp(2048)
+    monkeypatch.setenv("COLDFRAME_MODEL", "scripted")
+    monkeypatch.setenv("COLDFRAME_MODEL_URL", model.url)
+
+    examine()
+
+    said = capsys.readouterr().out
+    assert "note    A model (scripted, with a window of 2,048 tokens, tool mode markers)" in said
+    assert "-c 32768. Then restart Coldframe." in said
+    assert model.requests == []
 
 
 @pytest.mark.parametrize(("script", "cause"), [("echo 2.0.1", "is at version 2.0.1"), ("exit 1", "--version` fails")])

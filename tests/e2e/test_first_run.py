@@ -20,7 +20,7 @@ def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes
     assert "signin" not in screen.page.url
 
     model.key = "the-right-key"
-    model.script("Hello")
+    model.script(Call("ping", word="hello"))
     screen.button("Other").click()
     screen.dialog.get_by_label("Base URL").fill(model.url)
     screen.dialog.get_by_label("Model", exact=True).fill("scripted")
@@ -63,6 +63,9 @@ def test_a_person_connects_a_model_watches_a_plan_appear_moves_a_note_and_undoes
         screen.button("Edit scripted").click()
         screen.dialog.get_by_label("Remove the stored key").set_checked(remove)
         screen.confirm("Save")
+        if remove:
+            expect(screen.dialog.get_by_role("alert")).to_contain_text("It needs a key")
+            screen.confirm("Save anyway")
         expect(screen.dialog).to_be_hidden()
         assert ok(fresh_site.admin.get("/api/models"))["items"][0]["hasKey"] is not remove
     screen.link("Close settings").click()
@@ -77,6 +80,9 @@ def test_with_no_model_the_tour_draws_a_plan_says_that_it_is_scripted_and_ends_i
     expect(screen.things).to_have_count(7)
     for thing in screen.things.all():
         expect(thing).to_be_in_viewport(ratio=0.99)
+
+    expect(screen.chat).to_contain_text("Connect a model")
+    expect(screen.button("Connect a model")).to_be_visible()
 
     screen.button("Undo").click()
     expect(screen.things).to_have_count(0)

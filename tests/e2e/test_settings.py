@@ -85,6 +85,7 @@ def test_a_priced_turn_shows_in_usage_and_a_budget_stops_the_next(serve, model, 
     fill(screen, {"Input": "0"})
     screen.confirm("Save")
     screen.button("Edit scripted").click()
+    model.script(Call("ping", word="hello"))
     fill(screen, {"Model": "renamed"})
     screen.confirm("Save")
     expect(screen.button("Edit renamed")).to_be_visible()

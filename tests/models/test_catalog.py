@@ -8,7 +8,7 @@ from coldframe.errors import Invalid, NotFound
 from coldframe.models.catalog import ModelCatalog
 from coldframe.models.config import ModelConfig
 from coldframe.models.presets import PRESETS
-from coldframe.testing import Gate, Refuse, ScriptedModel, Step
+from coldframe.testing import Refuse, ScriptedModel
 from coldframe.testing.tour import tour_model
 from tests.models.asking import ask
 
@@ -102,21 +102,25 @@ def test_a_key_is_never_shown(catalog):
     assert KEY[-12:] not in f"{info.to_json()} {config(key=KEY)!r} {refused.value}"
 
 
-def test_the_check_borrows_the_stored_key_and_stops_at_the_first_word(catalog, server):
+def test_the_check_borrows_the_stored_key(catalog, server):
     server.key = KEY
-    server.script(Step("OK, ", gate := Gate()))
+    server.script("OK")
     id = catalog.add(config(server.url, key=KEY)).id
 
     assert catalog.check(config(server.url), id).ok
-    assert gate.wait_hung_up()
+    assert catalog.served(config(server.url), id).models == ["scripted"]
+    assert {question.headers["authorization"] for question in server.questions} == {f"Bearer {KEY}"}
     assert "key is wrong" in catalog.check(config(server.url, key="another"), id).detail
 
 
-def test_the_check_suggests_markers_for_a_model_with_no_tools(catalog, server):
-    server.script(Refuse(400, "gemma:2b does not support tools"))
-    check = catalog.check(config(server.url))
-    assert not check.ok
-    assert "marker mode" in check.detail
+def test_a_model_whose_server_refuses_tools_goes_on_with_markers_and_stays_so(serve, model):
+    marker = '[MI_ACTION:{"type": "create-shapes", "shapes": [{"kind": "note", "text": "Milk", "x": 0, "y": 0}]}]'
+    model.script(Refuse(400, "gemma:2b does not support tools"), marker, "Added.", "Hello.")
+    board = serve().person("ann").new_space()
+    chat = board.new_session()
+
+    assert (chat.ask("Add milk").text.strip(), board.texts(), chat.ask("Hi").text) == ("Added.", ["Milk"], "Hello.")
+    assert ["tools" in request for request in model.requests] == [True, False, False, False]
 
 
 @pytest.mark.parametrize(
@@ -136,6 +140,10 @@ def test_every_preset_makes_a_model(catalog):
     for preset in PRESETS:
         catalog.add(ModelConfig(**preset.model_dump(exclude={"id", "needs_key", "hint"})))
     assert [model.name for model in catalog.list()] == [preset.name for preset in PRESETS]
+
+
+def test_a_presets_url_chooses_its_dialect():
+    assert all(config(preset.url).dialect == preset.dialect for preset in PRESETS if preset.url)
 
 
 def test_no_provider_package_is_imported_before_the_first_request():

@@ -105,6 +105,12 @@ def test_a_server_never_widens_what_was_set(embedded):
     assert "allows 32,768 tokens" in catalog.choose(None).window_advice
 
 
+def test_a_variable_that_turns_images_off_holds(serve, model):
+    model.about |= llama_cpp(vision=True)
+    config, _ = serve(model_sees_images=False).app.models.discover(wait=True).in_force
+    assert (config.context_tokens, config.sees_images) == (2048, False)
+
+
 def test_an_assumed_window_is_corrected_once_the_model_has_loaded(embedded):
     with ScriptedModel("OK", about=ollama()) as server:
         catalog = ModelCatalog(embedded.records, environment=config(server))

@@ -83,6 +83,7 @@ ROWS = {
     "GET /api/models": Row(200, 200),
     "POST /api/models": Row(403, 403, A_MODEL),
     "POST /api/models/check": Row(403, 403, A_MODEL),
+    "POST /api/models/discover": Row(403, 403, A_MODEL),
     "PUT /api/models/{id}": Row(403, 403, A_MODEL),
     "DELETE /api/models/{id}": Row(403, 403),
     "POST /api/models/{id}/default": Row(403, 403),

@@ -785,9 +785,29 @@ export interface paths {
         put?: never;
         /**
          * Check Model
-         * @description Send one small request. With `id`, that model's stored key is used, if the server is the same.
+         * @description Ask the server what it can do, and try one tool call. Nothing is stored.
          */
         post: operations["checkModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/discover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Discover Models
+         * @description Only ask the server, which costs nothing. `model` may be left out, to list the server's.
+         */
+        post: operations["discoverModels"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2233,15 +2253,24 @@ export interface components {
             /** Spaceversion */
             spaceVersion: string;
         };
-        /**
-         * Check
-         * @description What one small, real request showed.
-         */
+        /** Check */
         Check: {
             /** Ok */
             ok: boolean;
             /** Detail */
             detail: string;
+            /**
+             * Warning
+             * @default false
+             */
+            warning?: boolean;
+            /**
+             * Calledtool
+             * @default false
+             */
+            calledTool?: boolean;
+            found: components["schemas"]["Findings"];
+            suggested: components["schemas"]["Suggested"];
         };
         /**
          * ClientMessage
@@ -2418,6 +2447,32 @@ export interface components {
              * @default false
              */
             tooLarge?: boolean;
+        };
+        /**
+         * Findings
+         * @description Whatever the server did not say is null.
+         */
+        Findings: {
+            /** Server */
+            server?: ("Ollama" | "llama.cpp" | "LM Studio" | "vLLM") | null;
+            /** Models */
+            models?: string[];
+            /** Contexttokens */
+            contextTokens?: number | null;
+            /**
+             * Windowassumed
+             * @default false
+             */
+            windowAssumed?: boolean;
+            /** Tools */
+            tools?: boolean | null;
+            /** Seesimages */
+            seesImages?: boolean | null;
+            /**
+             * Cutshort
+             * @default false
+             */
+            cutShort?: boolean;
         };
         /** ForwardedProps */
         ForwardedProps: {
@@ -2987,6 +3042,8 @@ export interface components {
              * @enum {string}
              */
             dialect: "chat" | "responses" | "anthropic" | "bedrock";
+            /** Dialectfromurl */
+            dialectFromUrl: boolean;
             /**
              * Toolmode
              * @enum {string}
@@ -3014,6 +3071,10 @@ export interface components {
             items: (components["schemas"]["ModelInfo"] | components["schemas"]["ModelChoice"])[];
             /** Presets */
             presets: components["schemas"]["Preset"][];
+            /** Dialects */
+            dialects: {
+                [key: string]: string;
+            };
         };
         /** MonthShown */
         MonthShown: {
@@ -3307,6 +3368,11 @@ export interface components {
             dialect: "chat" | "responses" | "anthropic" | "bedrock";
             /** Contexttokens */
             contextTokens: number;
+            /**
+             * Seesimages
+             * @default false
+             */
+            seesImages?: boolean;
             /** Needskey */
             needsKey: boolean;
             /** Hint */
@@ -3721,6 +3787,66 @@ export interface components {
             /** Problem */
             problem: string | null;
         };
+        /**
+         * ServerConfig
+         * @description Enough to ask a server which models it has.
+         */
+        ServerConfig: {
+            /**
+             * Name
+             * @description The label that people see. Defaults to `model`.
+             */
+            name?: string | null;
+            /**
+             * Url
+             * @description The base URL, usually ending in /v1. Bedrock needs none.
+             * @default
+             */
+            url?: string;
+            /**
+             * Model
+             * @default
+             */
+            model?: string;
+            /**
+             * Dialect
+             * @description Left out, it is chosen from the URL.
+             * @enum {string}
+             */
+            dialect?: "chat" | "responses" | "anthropic" | "bedrock";
+            /**
+             * Toolmode
+             * @default native
+             * @enum {string}
+             */
+            toolMode?: "native" | "markers";
+            /**
+             * Contexttokens
+             * @default 128000
+             */
+            contextTokens?: number;
+            /**
+             * Maxoutputtokens
+             * @description The longest answer, with its thinking. Left out, the server decides, unless the dialect needs a limit.
+             */
+            maxOutputTokens?: number | null;
+            /**
+             * Key
+             * @description When editing, leave it out to keep the stored key, or send an empty string to remove it.
+             */
+            key?: string | null;
+            /**
+             * Region
+             * @description Bedrock's region. Defaults to the one that AWS's own settings name.
+             */
+            region?: string | null;
+            /**
+             * Seesimages
+             * @default false
+             */
+            seesImages?: boolean;
+            prices?: components["schemas"]["Prices"] | null;
+        };
         /** SessionFound */
         SessionFound: {
             /** Snippet */
@@ -3900,6 +4026,21 @@ export interface components {
             url?: string | null;
             /** Error */
             error?: string | null;
+        };
+        /**
+         * Suggested
+         * @description The settings to save, given what was found.
+         */
+        Suggested: {
+            /**
+             * Toolmode
+             * @enum {string}
+             */
+            toolMode: "native" | "markers";
+            /** Contexttokens */
+            contextTokens: number;
+            /** Seesimages */
+            seesImages: boolean;
         };
         /** Summarized */
         Summarized: {
@@ -5809,6 +5950,7 @@ export interface operations {
     checkModel: {
         parameters: {
             query?: {
+                /** @description The model whose stored key to use, if the server is the same. */
                 id?: string | null;
             };
             header?: never;
@@ -5828,6 +5970,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discoverModels: {
+        parameters: {
+            query?: {
+                /** @description The model whose stored key to use, if the server is the same. */
+                id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerConfig"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

@@ -34,6 +34,7 @@ export type Budget = Schemas["Budget"];
 export type PersonsUsage = Schemas["PersonsUsage"];
 export type Model = Schemas["ModelInfo"];
 export type ModelConfig = Schemas["ModelConfig"];
+export type ModelCheck = Schemas["Check"];
 export type Preset = Schemas["Preset"];
 export type KindShown = Schemas["KindShown"];
 export type Goal = Schemas["Goal"];

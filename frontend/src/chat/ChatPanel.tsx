@@ -109,7 +109,11 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
             label="Attach files"
             onClick={() => pickFiles({ multiple: true }, addFiles)}
           />
-          <ModelPicker modelId={modelId} onChoose={(modelId) => choose.mutate({ modelId })} />
+          <ModelPicker
+            modelId={modelId}
+            offersToConnect={turns.length > 0}
+            onChoose={(modelId) => choose.mutate({ modelId })}
+          />
           <MemorySwitch on={memory ?? !shared} onChange={(memory) => choose.mutate({ memory })} />
           <IconButton
             className="small"

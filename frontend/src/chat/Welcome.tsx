@@ -23,7 +23,7 @@ export function Welcome({ onSend }: { onSend: (outgoing: Outgoing) => void }) {
         <p>
           The assistant edits this space as you chat, and any turn can be undone.{" "}
           {admin
-            ? "It works with OpenAI, Bedrock, OpenRouter, Ollama, llama.cpp and others."
+            ? "It works with OpenAI, Anthropic, Gemini, Bedrock, Ollama, LM Studio and others."
             : "Ask an administrator to connect a model."}
         </p>
         <div className="row wrap">

@@ -1,15 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import { Clapperboard, Image, Pencil, Trash2 } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Clapperboard, Image, LoaderCircle, Pencil, PlugZap, Trash2 } from "lucide-react";
 import type { Medium } from "../api/types";
 import { useMe } from "../auth/account";
 import { Dialog } from "../ui/Dialog";
 import { closeDialog, openDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
-import { Failure } from "../ui/Notice";
+import { Failure, Notice } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
 import "./media.css";
 import { ProviderForm } from "./ProviderForm";
-import { availabilityQuery, providersQuery, removeProvider } from "./queries";
+import { availabilityQuery, checkProvider, providersQuery, removeProvider } from "./queries";
 
 const MEDIA = [
   { medium: "image", name: "Images", icon: Image, example: "Try “draw a greenhouse at dawn”." },
@@ -24,12 +24,23 @@ function askToRemove(medium: Medium) {
   );
 }
 
+/** That a provider is set says nothing of whether it works. Only a test does. */
+function badgeOf(isSet: boolean, works?: boolean) {
+  if (works === undefined) return isSet ? "Set up" : "Off";
+  return works ? "Working" : "Not working";
+}
+
 export default function MediaSection() {
   const availability = useQuery(availabilityQuery);
   const providers = useQuery({ ...providersQuery, enabled: !!useMe()?.admin });
-  const error = availability.error ?? providers.error;
+  const test = useMutation({
+    mutationFn: (medium: Medium) => checkProvider(medium),
+    meta: { showsOwnError: true },
+  });
+  const error = availability.error ?? providers.error ?? test.error;
 
-  const edit = (medium: Medium) =>
+  const edit = (medium: Medium) => {
+    test.reset();
     openDialog(
       <Dialog
         title={`${providers.data?.[medium] ? "Edit" : "Connect"} the ${medium} provider`}
@@ -44,6 +55,7 @@ export default function MediaSection() {
         />
       </Dialog>,
     );
+  };
 
   return (
     <>
@@ -51,6 +63,7 @@ export default function MediaSection() {
         {MEDIA.map(({ medium, name, icon: Icon, example }) => {
           const state = availability.data?.[medium];
           const provider = providers.data?.[medium];
+          const tested = provider && test.variables === medium ? test : undefined;
           return (
             <li key={medium}>
               <Icon />
@@ -58,8 +71,8 @@ export default function MediaSection() {
                 <p className="row">
                   {name}
                   {state && (
-                    <span className="badge" data-tone={state.available ? "good" : undefined}>
-                      {state.available ? "Available" : "Off"}
+                    <span className="badge" data-tone={tested?.data?.ok ? "good" : undefined}>
+                      {badgeOf(state.available, tested?.data?.ok)}
                     </span>
                   )}
                 </p>
@@ -71,6 +84,15 @@ export default function MediaSection() {
                   <p className="hint">{state ? (state.whyNot ?? example) : "Checking…"}</p>
                 )}
               </div>
+              {provider && (
+                <button
+                  className="button small"
+                  aria-label={`Test the ${medium} provider`}
+                  onClick={() => test.mutate(medium)}
+                >
+                  {tested?.isPending ? <LoaderCircle className="spin" /> : <PlugZap />}Test
+                </button>
+              )}
               {provider === null && (
                 <button
                   className="button small"
@@ -98,6 +120,9 @@ export default function MediaSection() {
                     onClick={() => askToRemove(medium)}
                   />
                 </>
+              )}
+              {tested?.data && (
+                <Notice tone={tested.data.ok ? "success" : "error"}>{tested.data.detail}</Notice>
               )}
             </li>
           );

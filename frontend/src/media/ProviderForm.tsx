@@ -1,9 +1,11 @@
 import { useState } from "react";
 import type { MediaPreset, MediaProvider, Medium } from "../api/types";
+import { CheckedForm } from "../ui/CheckedForm";
 import { Choices } from "../ui/Choices";
 import { Field } from "../ui/Field";
-import { Form, numberIn, type FormValues } from "../ui/Form";
-import { saveProvider } from "./queries";
+import { numberIn, type FormValues } from "../ui/Form";
+import { KeyLeftBehind } from "../ui/KeyLeftBehind";
+import { checkProvider, saveProvider } from "./queries";
 
 interface Props {
   medium: Medium;
@@ -14,20 +16,18 @@ interface Props {
 
 export function ProviderForm({ medium, current, presets, onDone }: Props) {
   const [chosen, setChosen] = useState(current?.provider ?? presets[0]?.provider);
+  const [values, setValues] = useState<FormValues>();
   const stored = current?.provider === chosen ? current : undefined;
   const start = stored ?? presets.find(({ provider }) => provider === chosen);
   if (!start) return null;
 
-  const save = async ({ key, price, ...values }: FormValues) => {
-    // A key that is left out is kept, while an empty one would remove it.
-    await saveProvider(medium, {
-      ...values,
-      provider: start.provider,
-      price: numberIn(price),
-      ...(key && { key }),
-    });
-    onDone();
-  };
+  // A key that is left out is kept, while an empty one would remove it.
+  const toConfig = ({ key, price, ...rest }: FormValues) => ({
+    ...rest,
+    provider: start.provider,
+    price: numberIn(price),
+    ...(key && { key }),
+  });
   return (
     <>
       {presets.length > 1 && (
@@ -35,10 +35,24 @@ export function ProviderForm({ medium, current, presets, onDone }: Props) {
           label="Provider"
           options={presets.map(({ provider, name }) => [provider, name])}
           chosen={start.provider}
-          onChoose={setChosen}
+          onChoose={(provider) => {
+            setChosen(provider);
+            setValues(undefined);
+          }}
         />
       )}
-      <Form key={chosen} submitLabel={current ? "Save" : "Connect"} onSubmit={save} onCancel={onDone}>
+      <CheckedForm
+        key={chosen}
+        stored={!!stored}
+        tested={["key", "url", "model"]}
+        check={(now) => checkProvider(medium, toConfig(now))}
+        onSave={async (now) => {
+          await saveProvider(medium, toConfig(now));
+          onDone();
+        }}
+        onEdit={(_, now) => setValues(now)}
+        onCancel={onDone}
+      >
         <Field
           label="API key"
           name="key"
@@ -46,6 +60,7 @@ export function ProviderForm({ medium, current, presets, onDone }: Props) {
           placeholder={stored?.hasKey ? "Leave empty to keep the stored key" : ""}
           hint={`From ${presets.find(({ provider }) => provider === chosen)?.name ?? "the provider"}. It stays on the server, and everyone's ${medium}s are charged to it.`}
         />
+        <KeyLeftBehind stored={stored} values={values} />
         <Field label="Base URL" name="url" type="url" defaultValue={start.url} />
         <Field label="Model" name="model" defaultValue={start.model} />
         {medium === "video" && (
@@ -65,7 +80,7 @@ export function ProviderForm({ medium, current, presets, onDone }: Props) {
           placeholder="Optional"
           hint="It counts towards the budget of whoever asks for one."
         />
-      </Form>
+      </CheckedForm>
     </>
   );
 }

@@ -35,6 +35,11 @@ export async function saveProvider(medium: Medium, body: MediaProviderConfig) {
   await refresh("media");
 }
 
+/** With no body, it tests the provider that is set. */
+export function checkProvider(medium: Medium, body?: MediaProviderConfig) {
+  return data(api.POST("/api/media/providers/{medium}/check", { params: { path: { medium } }, body }));
+}
+
 export async function removeProvider(medium: Medium) {
   await api.DELETE("/api/media/providers/{medium}", { params: { path: { medium } } });
   await refresh("media");

@@ -2,14 +2,18 @@ import { ChevronDown, Plug, Settings } from "lucide-react";
 import { useMe } from "../auth/account";
 import { openSettings } from "../settings/open";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
+import { labelOf } from "./labels";
 import { openModelForm } from "./open";
 import { useChosenModel, useModels } from "./queries";
 
 export function ModelPicker({
   modelId,
+  offersToConnect,
   onChoose,
 }: {
   modelId?: string | null;
+  /** An empty chat makes that offer itself. */
+  offersToConnect: boolean;
   onChoose: (id: string) => void;
 }) {
   const models = useModels().data?.items;
@@ -18,26 +22,27 @@ export function ModelPicker({
   if (!models) return null;
 
   if (!chosen) {
-    return admin ? (
+    return admin && offersToConnect ? (
       <button className="button small quiet" onClick={() => openModelForm()}>
         <Plug />
-        <span className="truncate">No model yet</span>
+        <span className="truncate">Connect a model</span>
       </button>
     ) : (
       <span className="hint truncate no-model">No model is connected</span>
     );
   }
+  const label = labelOf(chosen, models);
   const trigger = (
-    <button className="button small quiet" aria-label={`Model: ${chosen.name}`}>
-      <span className="truncate">{chosen.name}</span>
+    <button className="button small quiet" aria-label={`Model: ${label}`}>
+      <span className="truncate">{label}</span>
       <ChevronDown />
     </button>
   );
   return (
     <Menu trigger={trigger}>
-      {models.map(({ id, name }) => (
-        <MenuItem key={id} checked={id === chosen.id} onSelect={() => onChoose(id)}>
-          {name}
+      {models.map((model) => (
+        <MenuItem key={model.id} checked={model.id === chosen.id} onSelect={() => onChoose(model.id)}>
+          {labelOf(model, models)}
         </MenuItem>
       ))}
       {admin && (

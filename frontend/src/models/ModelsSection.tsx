@@ -4,12 +4,13 @@ import type { Model } from "../api/types";
 import { IconButton } from "../ui/IconButton";
 import { Failure } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
+import { labelOf } from "./labels";
 import { openModelForm } from "./open";
 import { makeDefault, removeModel, useModels } from "./queries";
 
-function askToRemove({ id, name }: Model) {
+function askToRemove({ id, label }: Model & { label: string }) {
   askToConfirm(
-    { title: `Remove “${name}”?`, action: "Remove" },
+    { title: `Remove “${label}”?`, action: "Remove" },
     "Its key is forgotten. Chats that use it switch to the default model.",
     () => removeModel(id),
   );
@@ -18,7 +19,9 @@ function askToRemove({ id, name }: Model) {
 export default function ModelsSection() {
   const models = useModels();
   // Only an administrator is told how a model is reached.
-  const items = models.data?.items.filter((model) => "url" in model);
+  const items = models.data?.items
+    .filter((model) => "url" in model)
+    .map((model, _, all) => ({ ...model, label: labelOf(model, all) }));
   const promote = useMutation({ mutationFn: makeDefault, meta: { showsOwnError: true } });
   const error = promote.error ?? models.error;
 
@@ -29,7 +32,7 @@ export default function ModelsSection() {
         {items?.map((model) => (
           <li key={model.id} className="wraps">
             <div className="grow">
-              <p className="truncate">{model.name}</p>
+              <p className="truncate">{model.label}</p>
               <p className="hint truncate">{[model.model, model.url].filter(Boolean).join(" · ")}</p>
             </div>
             <div className="row">
@@ -48,12 +51,12 @@ export default function ModelsSection() {
                 <>
                   <IconButton
                     icon={Pencil}
-                    label={`Edit ${model.name}`}
+                    label={`Edit ${model.label}`}
                     onClick={() => openModelForm(model)}
                   />
                   <IconButton
                     icon={Trash2}
-                    label={`Remove ${model.name}`}
+                    label={`Remove ${model.label}`}
                     onClick={() => askToRemove(model)}
                   />
                 </>

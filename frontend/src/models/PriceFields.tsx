@@ -18,6 +18,13 @@ export function PriceFields({ prices }: Pick<Model, "prices">) {
           placeholder="Same as input"
           {...PRICE}
         />
+        <Field
+          label="Cache write"
+          name="cacheWritePrice"
+          defaultValue={prices?.cacheWrite ?? ""}
+          placeholder="1.25 × input"
+          {...PRICE}
+        />
       </div>
     </details>
   );

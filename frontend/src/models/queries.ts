@@ -25,6 +25,10 @@ export function checkModel(id: string | undefined, body: ModelConfig) {
   return data(api.POST("/api/models/check", { params: { query: { id } }, body }));
 }
 
+export function listServed(id: string | undefined, body: ModelConfig) {
+  return data(api.POST("/api/models/discover", { params: { query: { id } }, body }));
+}
+
 export async function makeDefault(id: string) {
   await api.POST("/api/models/{id}/default", inModel(id));
   await refresh("models");

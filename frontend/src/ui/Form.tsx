@@ -23,6 +23,7 @@ interface Props {
   danger?: boolean;
   /** For a single field: the button goes beside it. */
   inline?: boolean;
+  /** The form is emptied afterwards, unless this throws or gives `false`. */
   onSubmit: (values: FormValues) => unknown;
   onCancel?: () => void;
   /** More buttons, at the start of the last row. */
@@ -43,8 +44,7 @@ export function Form({
 }: Props) {
   const submit = useMutation({
     mutationFn: async (form: HTMLFormElement) => {
-      await onSubmit(valuesOf(form));
-      form.reset();
+      if ((await onSubmit(valuesOf(form))) !== false) form.reset();
     },
     meta: { showsOwnError: true },
   });

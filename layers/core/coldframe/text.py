@@ -70,3 +70,10 @@ def plural(noun: str) -> str:
     if noun.endswith(("s", "x", "ch", "sh")):
         return f"{noun}es"
     return f"{noun[:-1]}ies" if regex.search("[^aeiou]y$", noun) else f"{noun}s"
+
+
+def it_said(words: str) -> str:
+    """A server's own words, to follow a sentence of ours. They end in a full stop, since more of ours may follow."""
+    if not words.strip():
+        return ""
+    return f" It said: {words}" if words.endswith((".", "!", "?", "…")) else f" It said: {words}."

@@ -124,7 +124,8 @@ class Settings(
             "tool_mode": self.tool_mode,
             "context_tokens": self.context_tokens,
             "max_output_tokens": self.max_output_tokens,
-            "sees_images": self.model_sees_images,
             "prices": self.model_prices,
         }
-        return ModelConfig.model_validate({name: value for name, value in given.items() if value})
+        # Left unset, the model's server decides whether it sees images.
+        decided = {"sees_images": self.model_sees_images} if "model_sees_images" in self.model_fields_set else {}
+        return ModelConfig.model_validate({name: value for name, value in given.items() if value} | decided)

@@ -1,4 +1,4 @@
-"""`coldframe doctor`: what this machine has and lacks. It changes nothing, and calls nobody."""
+"""`coldframe doctor`: what this machine has and lacks. It changes nothing, and sends no chat request."""
 
 import os
 import shutil
@@ -9,6 +9,9 @@ from pathlib import Path
 from coldframe.app import Settings
 from coldframe.cli.screen import harmless
 from coldframe.errors import Invalid
+from coldframe.models.config import ModelConfig
+from coldframe.models.connection import Connection
+from coldframe.models.discovery import SMALL_WINDOW, is_hosted
 from coldframe.stacks import programs
 
 _PAGE = Path(__file__).parents[1] / "web" / "static" / "index.html"
@@ -70,7 +73,19 @@ def _settings() -> Iterator[_Finding]:
         return
     yield _Finding("Valid settings", "for starting at all")
     if model:
-        yield _Finding(f"A model ({model.label}, not contacted)", "for every answer")
+        yield _model(model)
     else:
         advice = "No variable names one. Add one in the page, or set COLDFRAME_MODEL_URL and COLDFRAME_MODEL."
         yield _Finding("A model", "for every answer", advice, optional=True)
+
+
+def _model(given: ModelConfig) -> _Finding:
+    connection = Connection(given, from_variables=True)
+    connection.ask_server(wait=True)
+    config, _ = connection.in_force
+    if not connection.findings:
+        state = "not contacted" if is_hosted(given) else "whose server gave no answer"
+        return _Finding(f"A model ({config.label}, {state})", "for every answer")
+    facts = f"a window of {config.context_tokens:,} tokens, tool mode {config.tool_mode}"
+    advice = f"That window is small. {connection.window_advice}" if config.context_tokens < SMALL_WINDOW else None
+    return _Finding(f"A model ({config.label}, with {facts})", "for every answer", advice, optional=True)

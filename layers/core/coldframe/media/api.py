@@ -75,7 +75,7 @@ class Api:
     def reason(self, lead: str, code: str | None, message: str) -> str:
         """A failure in our words and then the provider's, which may quote the key."""
         message = message.replace(self._config.key, "[key]") if self._config.key else message
-        quoted = f" It said: {text.label(message, _MESSAGE_LENGTH)}" if message.strip() else ""
+        quoted = text.it_said(text.label(message, _MESSAGE_LENGTH))
         return (MODERATED if code in _MODERATION_CODES else lead) + quoted
 
     def _exchange(self, method: str, url: str, body: Json | None, seconds: float, most_bytes: int) -> tuple[int, bytes]:

@@ -10,11 +10,12 @@ from pydantic import ConfigDict, Field
 from coldframe.data import Data
 from coldframe.errors import Invalid, NotFound, TooLarge
 from coldframe.ids import new_id
-from coldframe.models.chat import Abort, Aborted, ChatModel, ChatRequest, ModelError, ToolSpec, UserMessage
-from coldframe.models.config import Check, ModelConfig, ModelInfo
-from coldframe.models.connect import connect
+from coldframe.models.chat import ChatModel
+from coldframe.models.checking import Check, check
+from coldframe.models.config import ModelConfig, ModelInfo
 from coldframe.models.connection import Connection
-from coldframe.models.discovery import GENERAL_ADVICE
+from coldframe.models.dialects import dialect_for
+from coldframe.models.discovery import GENERAL_ADVICE, QUESTION_SECONDS, Findings, discover
 from coldframe.storage.ports import Records
 from coldframe.storage.table import Single
 from coldframe.storage.vault import NoVault, Vault, rekeying
@@ -22,15 +23,6 @@ from coldframe.storage.vault import NoVault, Vault, rekeying
 ENVIRONMENT = "environment"
 """The id of the model that the COLDFRAME_MODEL variables describe."""
 MAX_MODELS = 50
-
-_CHECK_SECONDS = 25
-"""CloudFront gives up on a silent request after 30."""
-_CHECK = ChatRequest(
-    system="This is a connection test. Use no tool.",
-    messages=[UserMessage("Say OK.")],
-    # A server that cannot call tools says so only when it is offered one.
-    tools=[ToolSpec("ping", "Does nothing.", {"type": "object", "properties": {}})],
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +67,7 @@ class ModelCatalog:
         self._builtin = builtin
         self._stall_seconds = stall_seconds
         self._connection = lru_cache(MAX_MODELS + 1)(partial(Connection, stall_seconds=stall_seconds))
-        self._environments = environment and Connection(environment, stall_seconds)
+        self._environments = Connection(environment, stall_seconds, from_variables=True) if environment else None
 
     def discover(self, *, wait: bool = False) -> Connection | None:
         """Ask the server of the variables' model what it can do. `choose` follows the answer once it has come.
@@ -149,19 +141,11 @@ class ModelCatalog:
 
     def check(self, config: ModelConfig, id: str | None = None) -> Check:
         """Try a configuration without storing it. `id` names the model whose key it may borrow."""
-        if id is not None:
-            known = self._find(id, self._stored.read())
-            config = _with_key_of(self._opened(known), config) if config.key is None else config
-        chat = connect(config, stall_seconds=min(self._stall_seconds, _CHECK_SECONDS), retries=0)
-        abort = Abort()
-        try:
-            # The first token is proof enough, and the rest would cost time and money.
-            chat.answer(_CHECK, lambda _channel, _text: abort.set(), abort)
-        except Aborted:
-            pass
-        except ModelError as error:
-            return Check(ok=False, detail=str(error))
-        return Check(ok=True, detail=f"{config.label} answered.")
+        return check(self._borrowing_key(config, id), self._stall_seconds)
+
+    def served(self, config: ModelConfig, id: str | None = None) -> Findings:
+        """What the configuration's server says, with no chat request. `id` is as for `check`."""
+        return discover(self._borrowing_key(config, id), QUESTION_SECONDS) or Findings()
 
     def list(self) -> list[ModelInfo]:
         stored = self._stored.read()
@@ -172,6 +156,12 @@ class ModelCatalog:
             return self._info(
                 id, self._stored.edit(lambda stored: edit(stored, config.model_copy(update={"key": key})))
             )
+
+    def _borrowing_key(self, config: ModelConfig, id: str | None) -> ModelConfig:
+        if id is None:
+            return config
+        known = self._find(id, self._stored.read())
+        return _with_key_of(self._opened(known), config) if config.key is None else config
 
     def _keys(self) -> Iterable[str | None]:
         return (config.key for config in self._stored.read().models.values())
@@ -206,6 +196,7 @@ class ModelCatalog:
             **config.model_dump(exclude={"key", "name"}),
             id=id,
             name=config.label,
+            dialect_from_url=config.dialect == dialect_for(config.url),
             has_key=bool(config.key),
             is_default=id == self._default(stored),
             from_environment=id == ENVIRONMENT,

@@ -89,12 +89,20 @@ class ModelConfig(Input):
         return Origin.of(self.url) if self.url else None
 
 
+class ServerConfig(ModelConfig):
+    """Enough to ask a server which models it has."""
+
+    model: Annotated[str, Field(max_length=2048)] = ""
+
+
 class ModelInfo(Data):
     id: str
     name: str
     url: str
     model: str
     dialect: Dialect
+    dialect_from_url: bool
+    """It is the one that the URL would choose."""
     tool_mode: ToolMode
     context_tokens: int
     max_output_tokens: int | None = None
@@ -104,10 +112,3 @@ class ModelInfo(Data):
     has_key: bool
     is_default: bool
     from_environment: bool
-
-
-class Check(Data):
-    """What one small, real request showed."""
-
-    ok: bool
-    detail: str

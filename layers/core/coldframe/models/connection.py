@@ -4,31 +4,34 @@ import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from coldframe.models.chat import Abort, ChatModel, ChatRequest, OnDelta, Reply
 from coldframe.models.config import ModelConfig
 from coldframe.models.connect import connect
-from coldframe.models.discovery import GENERAL_ADVICE, Findings, discover, is_hosted
+from coldframe.models.discovery import QUESTION_SECONDS, Findings, discover, is_hosted
+from coldframe.models.failures import ToolsRefused
 
 log = logging.getLogger(__name__)
 
-_QUESTION_SECONDS = 5
 _MAX_ROUNDS = 3
 
 
 class Connection:
     """The server is asked once, on a thread that no turn waits for.
 
-    It is asked again only if it gave no answer, or had not loaded the model, and the model has answered since.
+    It is asked again only if it gave no whole answer, or had not loaded the model, and the model has answered since.
     That also covers a Lambda sandbox that froze in the middle of the questions.
     """
 
-    def __init__(self, config: ModelConfig, stall_seconds: float) -> None:
+    def __init__(self, config: ModelConfig, stall_seconds: float = 120, *, from_variables: bool = False) -> None:
+        self._from_variables = from_variables
         self._configured = config
         self._stall_seconds = stall_seconds
         self._lock = threading.Lock()
         self._asking: threading.Thread | None = None
         self._rounds_left = 0 if is_hosted(config) else _MAX_ROUNDS
+        self._without_tools: ChatModel | None = None
         self.findings: Findings | None = None
         self.in_force = self._connect(config)
         """The settings, and the model that follows them. They change together."""
@@ -36,10 +39,14 @@ class Connection:
     @property
     def window_advice(self) -> str:
         """How to get a larger window: from the server if its limit is the one in force, or else from the settings."""
-        found, configured = self.findings, self._configured.context_tokens
-        if found and found.context_tokens and found.context_tokens > configured:
-            return f"Its server allows {found.context_tokens:,} tokens: raise the window in the model's settings."
-        return found.window_advice if found else GENERAL_ADVICE
+        found, configured = self.findings or Findings(), self._configured.context_tokens
+        setting = "COLDFRAME_CONTEXT_TOKENS" if self._from_variables else "the model's context window in the settings"
+        if not found.context_tokens or found.context_tokens == configured:
+            return f"{found.window_advice} Then raise {setting}."
+        if found.context_tokens > configured:
+            return f"Its server allows {found.context_tokens:,} tokens: raise {setting}."
+        then = "restart Coldframe" if self._from_variables else "test and save the model again in the settings"
+        return f"{found.window_advice} Then {then}."
 
     def ask_server(self, *, wait: bool = False) -> None:
         if not self._asking:
@@ -47,9 +54,21 @@ class Connection:
         if wait and self._asking:
             self._asking.join()
 
-    def _answered(self) -> None:
+    def _answer(self, chat: ChatModel, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
+        """`chat` is the model that a turn began with. It keeps that one, unless the server refuses its tools."""
+        try:
+            reply = (self._without_tools or chat).answer(request, on_delta, abort)
+        except ToolsRefused:
+            if self._without_tools or not request.tools:
+                raise
+            markers = self._configured.model_copy(update={"tool_mode": "markers"})
+            chat = connect(markers, stall_seconds=self._stall_seconds)
+            reply = chat.answer(request, on_delta, abort)
+            self._without_tools, self._configured = chat, markers
+            self._apply_findings()
         if self._asking:
             self._start_asking()
+        return reply
 
     def _start_asking(self) -> None:
         with self._lock:
@@ -60,29 +79,30 @@ class Connection:
                 self._asking = thread
 
     def _ask(self) -> None:
-        if not (found := discover(self._configured, _QUESTION_SECONDS)):
+        if not (found := discover(self._configured, QUESTION_SECONDS)):
             return
         self.findings = found
-        if not found.window_assumed:
+        if not (found.window_assumed or found.cut_short):
             self._rounds_left = 0
-        config = found.applied_to(self._configured)
-        if config != self.in_force[0]:
-            self.in_force = self._connect(config)
-            log.info(
-                "After asking its server, %s has a window of %d tokens and calls tools in %s mode",
-                *(config.label, config.context_tokens, config.tool_mode),
-            )
+        self._apply_findings()
+
+    def _apply_findings(self) -> None:
+        with self._lock:
+            config = (self.findings or Findings()).applied_to(self._configured)
+            if config != self.in_force[0]:
+                self.in_force = self._connect(config)
+                window, mode = config.context_tokens, config.tool_mode
+                log.info("%s follows its server: a window of %d tokens, tool mode %s", config.label, window, mode)
 
     def _connect(self, config: ModelConfig) -> tuple[ModelConfig, ChatModel]:
-        return config, _Watched(connect(config, stall_seconds=self._stall_seconds), self._answered)
+        # Connecting imports the dialect, which a process that runs no turn does not need.
+        chat = cache(partial(connect, config, stall_seconds=self._stall_seconds))
+        return config, _Chat(lambda request, on_delta, abort: self._answer(chat(), request, on_delta, abort))
 
 
 @dataclass(frozen=True)
-class _Watched:
-    chat: ChatModel
-    answered: Callable[[], None]
+class _Chat:
+    ask: Callable[[ChatRequest, OnDelta, Abort], Reply]
 
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
-        reply = self.chat.answer(request, on_delta, abort)
-        self.answered()
-        return reply
+        return self.ask(request, on_delta, abort)

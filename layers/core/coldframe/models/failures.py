@@ -11,6 +11,7 @@ from urllib.parse import quote
 from coldframe.models.chat import Failure, ModelError
 from coldframe.models.loose_json import as_object, as_objects, as_text, parse
 from coldframe.models.unicode import mend
+from coldframe.text import it_said
 
 _SHOWN = 300
 _READ = 20_000
@@ -54,6 +55,10 @@ class Transient(ModelError):
         """The seconds that the server asked for."""
 
 
+class ToolsRefused(ModelError):
+    """The server takes no request that offers tools. Marker mode offers none."""
+
+
 class Refusal(Exception):
     """A provider's own account of a failure. It may echo the key, so only `explain` lets it out."""
 
@@ -70,7 +75,7 @@ class Refusal(Exception):
     def explain(self, key: str | None) -> ModelError:
         status, said = self.status, self.said
         words = _without(key, _message_in(said))[:_SHOWN]
-        quoted = f" It said: {words}" if words else ""
+        quoted = it_said(words)
         if status == 401 or _WRONG_KEY.search(said):
             # Providers quote parts of a wrong key, so their words are left out.
             cause = "The key is wrong or has expired" if key else "It needs a key"
@@ -80,7 +85,7 @@ class Refusal(Exception):
         if status == 413 or (status != 429 and _OVERFLOW.search(said)):
             return ModelError("overflow", "The conversation is too long for the model's context window.")
         if _NO_TOOLS.search(said):
-            return ModelError("refused", f"The model cannot call tools here; try marker mode.{quoted}")
+            return ToolsRefused("refused", f"The model cannot call tools here.{quoted}")
         if status == 403:
             return ModelError("wrong_key", f"The key or account has no access to this model.{quoted}")
         if status in (404, 405) or 300 <= status < 400 or _NO_MODEL.search(said):

@@ -11,6 +11,7 @@ class Preset(Data):
     model: str
     dialect: Dialect
     context_tokens: int
+    sees_images: bool = False
     needs_key: bool
     hint: str
 
@@ -23,8 +24,42 @@ PRESETS: list[Preset] = [
         model="gpt-5.5",
         dialect="responses",
         context_tokens=200_000,
+        sees_images=True,
         needs_key=True,
         hint="Create a key at platform.openai.com/api-keys.",
+    ),
+    Preset(
+        id="anthropic",
+        name="Anthropic",
+        url="https://api.anthropic.com/v1",
+        model="claude-sonnet-5-5",
+        dialect="anthropic",
+        context_tokens=200_000,
+        sees_images=True,
+        needs_key=True,
+        hint="Create a key at platform.claude.com/settings/keys.",
+    ),
+    Preset(
+        id="gemini",
+        name="Gemini",
+        url="https://generativelanguage.googleapis.com/v1beta/openai",
+        model="gemini-flash-latest",
+        dialect="chat",
+        context_tokens=200_000,
+        sees_images=True,
+        needs_key=True,
+        hint="Create a key at aistudio.google.com/apikey.",
+    ),
+    Preset(
+        id="azure",
+        name="Azure OpenAI",
+        url="https://YOUR-RESOURCE.openai.azure.com/openai/v1",
+        model="gpt-5.5",
+        dialect="responses",
+        context_tokens=200_000,
+        sees_images=True,
+        needs_key=True,
+        hint="Put your resource's name in the URL, and give your deployment's name as the model.",
     ),
     Preset(
         id="bedrock",
@@ -33,6 +68,7 @@ PRESETS: list[Preset] = [
         model="global.anthropic.claude-sonnet-4-6",
         dialect="bedrock",
         context_tokens=200_000,
+        sees_images=True,
         needs_key=False,
         hint="Uses this server's AWS credentials, or a Bedrock API key if you give one. Leave the URL empty.",
     ),
@@ -56,6 +92,16 @@ PRESETS: list[Preset] = [
         needs_key=False,
         hint="Run `ollama pull qwen3`, and start Ollama with OLLAMA_CONTEXT_LENGTH=16384: "
         "it silently cuts a prompt that is longer than its window.",
+    ),
+    Preset(
+        id="lm-studio",
+        name="LM Studio",
+        url="http://localhost:1234/v1",
+        model="openai/gpt-oss-20b",
+        dialect="chat",
+        context_tokens=16_384,
+        needs_key=False,
+        hint="Run `lms server start`, and load a model with a Context Length of 16384 or more.",
     ),
     Preset(
         id="llama.cpp",

@@ -64,7 +64,7 @@ def _next_parts(request: Json) -> list[str | Call]:
             return [
                 "That's the plan. Now **move a note**, then press **Undo** on this turn. What I made goes "
                 "away, except the note that you moved: undo never overwrites a later edit. "
-                "Connect a model to ask for anything else."
+                "Anything else needs a model, which an administrator adds with **Connect a model**, below."
             ]
     return [_apology(results)]
 

@@ -9,7 +9,9 @@ from coldframe.models.config import MIN_WINDOW, ModelConfig
 
 Server = Literal["Ollama", "llama.cpp", "LM Studio", "vLLM"]
 
-GENERAL_ADVICE = "Give the model a larger context window on its server, or choose another model."
+SMALL_WINDOW = 8000
+"""Below this, a person is told how to raise it."""
+GENERAL_ADVICE = "Choose a model with a larger context window, or give this one more on its server."
 _ADVICE: dict[Server, str] = {
     "Ollama": "Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768.",
     "llama.cpp": "Start llama-server with a larger window, such as -c 32768.",
@@ -19,7 +21,7 @@ _ADVICE: dict[Server, str] = {
 
 
 class Findings(Data):
-    """Whatever the server did not say is left out."""
+    """Whatever the server did not say is null."""
 
     server: Server | None = None
     models: list[str] = Field(default_factory=list)
@@ -29,6 +31,8 @@ class Findings(Data):
     """The model is not loaded, so `contextTokens` is only the server's default."""
     tools: bool | None = None
     sees_images: bool | None = None
+    cut_short: bool = False
+    """The server stopped answering before it had been asked everything."""
 
     @property
     def window_advice(self) -> str:

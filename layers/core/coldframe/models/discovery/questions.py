@@ -12,6 +12,7 @@ from coldframe.models.chat import Abort, ModelError
 from coldframe.models.loose_json import parse
 from coldframe.models.wire import Pool
 
+QUESTION_SECONDS = 5
 _MAX_BYTES = 4_000_000
 """OpenRouter's list of models is the largest answer, at under 1 MB."""
 

@@ -35,16 +35,19 @@ def is_hosted(config: ModelConfig) -> bool:
 
 def discover(config: ModelConfig, seconds: float) -> Findings | None:
     """None if the server gave no answer in time."""
-    if config.dialect == "bedrock":
+    # Azure lists the models that it could deploy, but a request must name a deployment.
+    if config.dialect == "bedrock" or (is_hosted(config) and ".azure.com" in config.url.lower()):
         return Findings()
     base = urlsplit(config.url).path
+    every = f"?limit={_MAX_MODELS}" if config.dialect == "anthropic" and is_hosted(config) else ""  # Or only 20.
     found = None
     with suppress(ModelError), asking(config.url, _headers(config), seconds) as ask:
-        found = _from_list(ask(f"{base}/models"), config.model)
+        found = _from_list(ask(f"{base}/models{every}"), config.model)
         for read in () if is_hosted(config) else (_llama_cpp, _ollama, _lm_studio, _older_lm_studio):
             if own := read(ask, base.removesuffix("/v1"), config.model):
                 return found.model_copy(update=own.model_dump(by_alias=False, exclude_defaults=True))
-    return found
+        return found
+    return found and found.model_copy(update={"cut_short": True})
 
 
 def _headers(config: ModelConfig) -> dict[str, str]:

@@ -5,12 +5,19 @@ from typing import Annotated
 from fastapi import Query
 
 from coldframe.data import Data
-from coldframe.models.config import Check, ModelConfig, ModelInfo
+from coldframe.models.checking import Check
+from coldframe.models.config import ModelConfig, ModelInfo, ServerConfig
+from coldframe.models.dialects import DIALECTS
+from coldframe.models.discovery import Findings
 from coldframe.models.presets import PRESETS, Preset
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Administrator, Caller, Id, TheApp
 
 router = new_router("/api/models", "models")
+
+KeyOf = Annotated[
+    str | None, Query(alias="id", description="The model whose stored key to use, if the server is the same.")
+]
 
 
 class ModelChoice(Data):
@@ -24,12 +31,14 @@ class ModelChoice(Data):
 class Models(Data):
     items: list[ModelInfo | ModelChoice]
     presets: list[Preset]
+    dialects: dict[str, str]
+    """Each one's label, by name."""
 
 
 @router.get("")
 def list_models(app: TheApp, user: Caller) -> Models:
     shown = [info if user.admin else ModelChoice(**info.model_dump()) for info in app.models.list()]
-    return Models(items=shown, presets=PRESETS)
+    return Models(items=shown, presets=PRESETS, dialects={name: spec.label for name, spec in DIALECTS.items()})
 
 
 @router.post("", status_code=201, dependencies=[Administrator])
@@ -38,9 +47,15 @@ def add_model(app: TheApp, config: ModelConfig) -> ModelInfo:
 
 
 @router.post("/check", dependencies=[Administrator])
-def check_model(app: TheApp, config: ModelConfig, model_id: Annotated[str | None, Query(alias="id")] = None) -> Check:
-    """Send one small request. With `id`, that model's stored key is used, if the server is the same."""
+def check_model(app: TheApp, config: ModelConfig, model_id: KeyOf = None) -> Check:
+    """Ask the server what it can do, and try one tool call. Nothing is stored."""
     return app.models.check(config, model_id)
+
+
+@router.post("/discover", dependencies=[Administrator])
+def discover_models(app: TheApp, config: ServerConfig, model_id: KeyOf = None) -> Findings:
+    """Only ask the server, which costs nothing. `model` may be left out, to list the server's."""
+    return app.models.served(config, model_id)
 
 
 @router.put("/{id}", dependencies=[Administrator])
