@@ -123,7 +123,7 @@ def test_one_long_turn_fits_the_window_and_keeps_its_question(serve, model):
 
     assert board.new_session().ask("Read everything").result["reply"] == "Read it all."
     assert max(map(tokens, model.requests)) < 6000
-    assert all(request["messages"][1]["content"].startswith("Read everything") for request in model.requests)
+    assert all(request["messages"][1]["content"].endswith("Read everything") for request in model.requests)
     assert model.requests[-1]["messages"][-1]["role"] == "tool"
 
 
@@ -207,7 +207,7 @@ def test_a_large_selection_does_not_crowd_out_the_message(serve, model, summarie
 
     chat.ask("Make all of these green, please", selectedIds=ids, visibleIds=ids)
 
-    assert model.requests[-1]["messages"][-1]["content"].startswith("Make all of these green, please")
+    assert model.requests[-1]["messages"][-1]["content"].endswith("Make all of these green, please")
     assert tokens(model.requests[-1]) < 4000
 
 
@@ -261,7 +261,7 @@ def test_a_backlog_keeps_the_parts_that_were_summarised_before_a_failure(serve, 
     assert "The first part." in words(model.requests[-1])
 
 
-def test_a_window_with_no_room_is_named_as_the_cause(serve, model):
+def test_a_window_that_the_server_finds_too_small_is_named_as_the_cause(serve, model):
     model.respond = lambda _: OVERFLOW
 
-    assert "window is too small" in session_on(serve(context_tokens=1000)).ask().error
+    assert "window is too small" in session_on(serve()).ask().error

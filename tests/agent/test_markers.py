@@ -63,7 +63,9 @@ def test_tools_are_in_the_prompt_and_results_come_back_as_one_message(model, boa
     chat.ask()
 
     assert all("tools" not in request for request in model.requests)
-    assert "## create-shapes" in model.requests[0]["messages"][0]["content"]
+    assert (
+        'create-shapes(shapes: [{kind: "note", text} or {kind: "task", ' in model.requests[0]["messages"][0]["content"]
+    )
     assert [message["role"] for message in model.requests[1]["messages"]] == ["system", "user", "assistant", "user"]
     for words in ("(ref a) succeeded", "(ref b) failed", "Do not redo an action that succeeded"):
         assert words in last_message(model)["content"]

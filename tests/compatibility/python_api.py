@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from tests.compatibility.breaks import an_object
 
-_CONTEXT = "space user time_zone private agent settings"
+_CONTEXT = "space user time_zone private agent small_window settings"
 _ERRORS = ("ColdframeError", "Conflict", "Forbidden", "Invalid", "NotFound", "TooLarge")
 
 # Each name, and a class's public members. `__init__` is among them only if callers may make one.

@@ -1,21 +1,25 @@
-"""Finds llama.cpp and a small model. Run as a script, it first fetches whichever is missing."""
+"""Finds llama.cpp and two small models. Run as a script, it first fetches whichever is missing."""
 
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 CACHE = Path(__file__).parents[2] / ".cache" / "llama"
-MODEL_NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TINY = "SmolLM2-135M-Instruct"
+"""Fast, and enough to test the protocol."""
+SMALL = "SmolLM2-1.7B-Instruct"
+"""Enough to choose a tool."""
 
 
 def server():
     return shutil.which("llama-server") or str(CACHE / "conda" / "bin" / "llama-server")
 
 
-def model():
-    return Path(os.environ.get("LLAMA_MODEL") or CACHE / "model.gguf")
+def model(name):
+    return Path(os.environ.get("LLAMA_MODEL") or CACHE / f"{name}-Q8_0.gguf")
 
 
 def fetch_server():
@@ -29,14 +33,19 @@ def fetch_server():
     run("micromamba", "create", "-y", "-q", "-p", CACHE / "conda", "--override-channels", "-c", "conda-forge", package)
 
 
-def fetch_model():
+def fetch_model(name):
     if os.environ.get("LLAMA_MODEL"):
-        sys.exit(f"LLAMA_MODEL names {model()}, which is not a file.")
+        sys.exit(f"LLAMA_MODEL names {model(name)}, which is not a file.")
     # The converter's packages get an environment of their own, so that .venv holds only what is pinned.
     python = CACHE / "venv" / "bin" / "python"
     run(sys.executable, "-m", "venv", CACHE / "venv")
     run(python, "-m", "pip", "install", "-q", "--disable-pip-version-check", "gguf", "numpy", "huggingface_hub")
-    run(python, Path(__file__).with_name("to_gguf.py"), MODEL_NAME, model())
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        full, quantised = Path(scratch, "full.gguf"), Path(scratch, "quantised.gguf")
+        run(python, Path(__file__).with_name("to_gguf.py"), f"HuggingFaceTB/{name}", full)
+        run(Path(server()).with_name("llama-quantize"), full, quantised, "Q8_0")
+        # Moved into place only when whole, so that an interrupted run is not taken for a finished one.
+        quantised.replace(model(name))
 
 
 def run(*command):
@@ -50,5 +59,6 @@ if __name__ == "__main__":
     (CACHE / ".gitignore").write_text("*\n")
     if not shutil.which(server()):
         fetch_server()
-    if not model().is_file():
-        fetch_model()
+    for wanted in (TINY, SMALL):
+        if not model(wanted).is_file():
+            fetch_model(wanted)

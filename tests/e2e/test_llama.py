@@ -1,4 +1,4 @@
-"""Turns against a real llama.cpp. The model is too small to choose well, so these test the protocol."""
+"""Turns against a real llama.cpp. The first is the main job. The others test the protocol, with a tiny model."""
 
 import subprocess
 from contextlib import contextmanager, suppress
@@ -18,10 +18,10 @@ CONTEXT_TOKENS = 8192
 
 
 @contextmanager
-def llama_server(log_path, *options):
+def llama_server(log_path, *options, model=llama_parts.TINY):
     program = require(llama_parts.server(), "`make test-llama` fetches it.")
     port = free_port()
-    command = [program, "--model", llama_parts.model(), "--host", "127.0.0.1", "--port", str(port), "--offline"]
+    command = [program, "--model", llama_parts.model(model), "--host", "127.0.0.1", "--port", str(port), "--offline"]
     # One thread, since several wait for each other on a busy machine, and are then ten times slower.
     command += ["--jinja", "--threads", "1", "--parallel", "1", "--temp", "0"]
     command += ["--ctx-size", str(CONTEXT_TOKENS), *options]
@@ -59,6 +59,24 @@ def board_with(serve):
         return ann.new_space()
 
     return new_board
+
+
+@pytest.mark.timeout(1800)
+def test_a_real_model_adds_a_note_from_a_plain_request_and_the_turn_is_undone(serve, tmp_path):
+    with llama_server(tmp_path / "log", "--predict", "200", model=llama_parts.SMALL) as llama:
+        # The server says the rest: its window, and that this model's own template has no tools.
+        server = serve(model_url=str(llama.base_url.join("/v1")), turn_seconds=1200, model_stall_seconds=900)
+        server.app.models.discover(wait=True)
+        ann = server.person("ann")
+        ann.timeout = 1200
+        board = ann.new_space()
+
+        turn = board.new_session().ask("Add a note that says Buy milk")
+
+    assert board.texts() == ["Buy milk"], turn.text
+    assert "tool_call" not in turn.text
+    ann.undo(turn.result["changeSetId"])
+    assert board.texts() == []
 
 
 @pytest.mark.parametrize("tool_mode", ["native", "markers"])

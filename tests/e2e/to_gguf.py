@@ -73,7 +73,4 @@ def interleaved(weights, heads):
 if __name__ == "__main__":
     model_name, file = sys.argv[1], Path(sys.argv[2])
     with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-        # Moved into place only when whole, so that an interrupted run is not taken for a finished one.
-        whole = Path(scratch, file.name)
-        convert(Path(snapshot_download(model_name, allow_patterns=FILES, cache_dir=scratch)), whole)
-        whole.replace(file)
+        convert(Path(snapshot_download(model_name, allow_patterns=FILES, cache_dir=scratch)), file)

@@ -49,7 +49,7 @@ def test_tools_are_taught_in_the_prompt_and_not_offered(server, say):
     say("Hi")
     [request] = server.requests
     assert "tools" not in request
-    for words in ("Be brief.", "[MI_ACTION:", "generate-video", "Does git_log.", '["agentType"]', '["refArgument"]'):
+    for words in ("Be brief.", "[MI_ACTION:", "generate-video", "Does git_log.", "(agentType", "refArgument"):
         assert words in request["messages"][0]["content"]
 
 

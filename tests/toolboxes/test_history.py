@@ -53,3 +53,16 @@ def test_in_a_shared_space_the_assistant_sees_no_words_from_its_persons_other_se
     [listed] = chat.ask().tool_results
 
     assert [item["summary"] for item in listed["items"]] == ["Added 1 note"]
+
+
+def test_with_no_id_an_undo_goes_back_through_the_persons_own_changes_one_a_turn(server, model, board, chat, use):
+    board.create(note("one"))
+    use("create_shapes", shapes=[note("two")])
+    board.share(server.person("bo")).create(note("theirs"))
+    model.script(Call("undo_change_set"), Call("undo_change_set"), "Done.")
+
+    assert "already changed something" in chat.ask("Undo that").tool_results[1]["error"]
+    assert sorted(board.texts()) == ["one", "theirs"]
+    use("undo_change_set")
+    assert board.texts() == ["theirs"]
+    assert "no recent change" in use("undo_change_set")["error"]

@@ -23,7 +23,8 @@ def as_meant(given: Json, schema: Json) -> Json:
     fields = schema.get("properties", {})
     if len(fields) == 1 and given and not given.keys() & fields.keys():
         ((name, field),) = fields.items()
-        if field.get("type") == "array" and given.keys() & field["items"].get("properties", {}).keys():
+        item = field.get("items", {})
+        if any(given.keys() & option.get("properties", {}).keys() for option in item.get("anyOf", [item])):
             given = {name: [given]}
     return {name: _value(value, fields[name]) if name in fields else value for name, value in given.items()}
 

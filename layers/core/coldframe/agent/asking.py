@@ -6,23 +6,18 @@ from dataclasses import replace
 from functools import partial
 
 from coldframe.agent import listing, prompt, summaries, window
+from coldframe.agent.prefix import prefix_for
 from coldframe.agent.services import Services
-from coldframe.agent.toolbox import Toolset
-from coldframe.agent.tools import Context
 from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError, NotFound
 from coldframe.models.chat import Channel, ChatRequest, Image, Message, ModelError, Reply, Usage, UserMessage
 from coldframe.models.stored import to_stored
 from coldframe.sessions import Session
 from coldframe.sessions.entries import Answered, Prefix
-from coldframe.spaces import OpenSpace
 
 log = logging.getLogger(__name__)
 
-_TOO_SMALL = (
-    "The model's context window is too small: the instructions and tools leave no room for the conversation. "
-    "Give the model a window of at least 8,000 tokens."
-)
+_TOO_SMALL = "The model's context window is too small: the instructions and tools leave no room for the conversation."
 
 
 class Asking:
@@ -43,11 +38,14 @@ class Asking:
         if logged and logged.private == context.private:
             self._prefix = logged
         else:
-            self._prefix = self._new_prefix(services.toolset(opened), opened, context)
-        told = self._prefix.system + self._prefix.briefing
-        self._room = window.room(
-            self._model.context_tokens, told, self._prefix.tools, output_limit=self._model.output_limit
-        )
+            self._prefix = prefix_for(self._model, services.toolset(opened), opened, context)
+        size, output_limit = self._model.context_tokens, self._model.output_limit
+        room = window.room(size, self._prefix.system, self._prefix.tools, output_limit=output_limit)
+        if room < window.MIN_ROOM:
+            raise self._too_small()
+        self._room = room - window.tokens(self._prefix.briefing)
+        self._most = room + window.answer_tokens(size, output_limit)
+        """The tokens of messages past which the prompt alone would overflow."""
         self._first = not self._model.scripted
 
     @property
@@ -69,15 +67,6 @@ class Asking:
             reasoning_refused=reply.reasoning_refused or None,
         )
         return answered, reply.cut_off
-
-    def _new_prefix(self, toolset: Toolset, opened: OpenSpace, context: Context) -> Prefix:
-        listing.fit_pages_to(self._model.context_tokens // 3)  # A briefing may list things too.
-        return Prefix(
-            system=prompt.system(opened, toolset.instructions(context)),
-            tools=[tool.spec for tool in toolset.offered(context)],
-            briefing="\n".join(filter(None, toolset.briefings(context))),
-            private=context.private,
-        )
 
     def _reply(self) -> Reply:
         # Only a turn's end adds to the history, so once is enough.
@@ -112,8 +101,11 @@ class Asking:
             return self._send(request)
         except ModelError as error:
             if error.failure == "overflow" and self._room < window.MIN_ROOM:
-                raise ModelError("overflow", _TOO_SMALL) from None
+                raise self._too_small() from None
             raise
+
+    def _too_small(self) -> ModelError:
+        return ModelError("overflow", f"{_TOO_SMALL} {self._model.window_advice}")
 
     def _sight(self, room: int) -> window.Sight:
         if not self._model.sees_images:
@@ -138,12 +130,14 @@ class Asking:
         listing.fit_pages_to(room)
         briefing = "\n".join(filter(None, [files, prefix.briefing]))
         # The room was counted without the prefix's briefing, and `fit` counts that as a part of the message.
-        messages = window.fit(
-            history.finished, turn, room + window.tokens(prefix.briefing), self._sight(room), briefing
-        )
+        allowed, small = room + window.tokens(prefix.briefing), window.is_small(self._model.context_tokens)
+        messages = window.fit(history.finished, turn, allowed, self._sight(room), briefing, question_last=small)
         return ChatRequest(prefix.system, [*summary, *messages], prefix.tools, turn.asked.client_markers)
 
     def _send(self, request: ChatRequest) -> Reply:
+        # Some servers, such as Ollama, would drop the start of the prompt and say nothing.
+        if window.size(request.messages) > self._most:
+            raise self._too_small()
         return self._worker.wait_for(partial(self._model.chat.answer, request, self._worker.listen()))
 
     def _summarize(self) -> None:

@@ -1,14 +1,14 @@
 """JSON Schema, rewritten for models: short, and within what every provider accepts.
 
-References are inlined, titles dropped, and "or null" left to `required`. A tagged union becomes one object
-whose description lists each variant's own fields, since several providers refuse `oneOf`.
+References are inlined, titles dropped, and "or null" left to `required`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from coldframe import text
 from coldframe.data import Json
+from coldframe.models.signatures import factored
 
 _NOISE = frozenset({"title", "$defs", "discriminator", "maxLength", "minLength", "format"})
 _LARGE = 5_000
@@ -28,9 +28,23 @@ def spelled_out(schema: Json) -> Json:
     """A tool's arguments, with no part left open. `arguments.as_meant` reads the answer back.
 
     Gemini refuses a part with no type, and any keyword beside `anyOf`. For an object with no properties it
-    writes `{}`, so such an object is asked for as JSON text.
+    writes `{}`, so such an object is asked for as JSON text. A tagged union becomes one object whose description
+    lists each variant's own fields, which takes a third of the tokens of a choice between whole objects.
     """
     return schema | {"properties": {name: _closed(field) for name, field in schema.get("properties", {}).items()}}
+
+
+def without(schema: Json, names: Collection[str]) -> Json:
+    """Without the optional fields of these names, at any depth."""
+    shorter = dict(schema)
+    if "properties" in schema:
+        kept = (name for name in schema["properties"] if name not in names or name in schema.get("required", ()))
+        shorter["properties"] = {name: without(schema["properties"][name], names) for name in kept}
+    if "items" in schema:
+        shorter["items"] = without(schema["items"], names)
+    if "anyOf" in schema:
+        shorter["anyOf"] = [without(option, names) for option in schema["anyOf"]]
+    return shorter
 
 
 def is_open(schema: Json) -> bool:
@@ -40,6 +54,8 @@ def is_open(schema: Json) -> bool:
 
 def _closed(schema: Json) -> Json:
     words = schema.get("description", "")
+    if tag := schema.get("discriminator"):
+        return spelled_out(_merged(schema["anyOf"], tag))
     if is_open(schema) or "anyOf" in schema:
         closed = (_closed(option) for option in schema.get("anyOf", _ANYTHING))
         first, *others = (part for option in closed for part in option.get("anyOf", [option]))
@@ -95,7 +111,7 @@ def _tidy(schema: Json, definitions: Mapping[str, Json], inside: tuple[str, ...]
         if {"type": "null"} in schema["properties"][name].get("anyOf", ()):
             tidy["properties"][name] = {"anyOf": [tidy["properties"][name], {"type": "null"}]}
     if tag := schema.get("discriminator"):
-        return _merged(tidy["anyOf"], tag["propertyName"])
+        return {"anyOf": tidy["anyOf"], "discriminator": tag["propertyName"]}
     if len(tidy.get("anyOf", ())) == 1:
         tidy = {**tidy.pop("anyOf")[0], **tidy}
     if "description" in tidy:  # It says the same in fewer tokens.
@@ -117,26 +133,15 @@ def _is_blank(key: str, value: Any) -> bool:
 def _merged(variants: Sequence[Json], tag: str) -> Json:
     tags = [variant["properties"][tag]["enum"][0] for variant in variants]
     properties: Json = {tag: {"type": "string", "enum": tags}}
-    holders: dict[str, list[str]] = {}
-    for name, variant in zip(tags, variants, strict=True):
-        for field, described in variant["properties"].items():
-            properties.setdefault(field, described)
-            holders.setdefault(field, []).append(name)
+    for variant in variants:
+        properties |= {name: field for name, field in variant["properties"].items() if name not in properties}
 
-    # What nearly all of them may have is said once.
-    required = {field for variant in variants for field in variant.get("required", ())}
-    common = [field for field in holders if len(holders[field]) >= max(len(tags) - 1, 3) and field not in required]
-    lines = {
-        name: [
-            field + "*" * (field in variant.get("required", ()))
-            for field in variant["properties"]
-            if field not in (tag, *common)
-        ]
-        for name, variant in zip(tags, variants, strict=True)
-    }
-    for field in common:
-        lacking = [name for name in tags if name not in holders[field]]
-        lines.setdefault(" but ".join(["any", *lacking]), []).extend([field] * (field != tag))
-    listed = "; ".join(f"{name}: {', '.join(fields)}" for name, fields in lines.items() if fields)
+    def fields(schema: Json) -> str:
+        required = schema.get("required", ())
+        return ", ".join(name + "*" * (name in required) for name in schema["properties"] if name != tag)
+
+    own, common = factored(variants, tag)
+    lines = dict(zip(tags, own, strict=True)) | common
+    listed = "; ".join(f"{name}: {fields(schema)}" for name, schema in lines.items() if fields(schema))
     description = f"Each {tag} takes only its own fields (* is required). {listed}"
     return {"type": "object", "description": description, "properties": properties, "required": [tag]}

@@ -62,6 +62,7 @@ class Toolbox:
         changes anything else with `outside_effect`, and it never runs twice, nor without the person's
         approval unless it is also `trusted`. A research sub-agent gets only
         the tools that are marked `reads_only`. With `offered`, a tool exists only where that function says so.
+        A model with a small window is not shown one that `needs_room`, nor any tool's `rare_arguments`.
         """
 
         def add(function: F) -> F:

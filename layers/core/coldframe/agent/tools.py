@@ -5,7 +5,7 @@ import copy
 import inspect
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypedDict, TypeVar, Unpack, cast, get_type_hints
@@ -20,6 +20,7 @@ from coldframe.agent.arguments import as_meant, validated
 from coldframe.data import Input, Json, explain
 from coldframe.errors import Invalid
 from coldframe.models.chat import Abort, ToolSpec
+from coldframe.models.signatures import signature
 from coldframe.sessions.entries import Asked, Attachment
 from coldframe.spaces import CallKey, Draft, Kinds, Origin
 
@@ -42,6 +43,8 @@ class Context:
     """In a sub-agent, its type."""
     reads_only: bool = False
     """Whether only the tools that change nothing are offered."""
+    small_window: bool = False
+    """In instructions and briefings, whether the model has room for only a short prompt."""
     session_id: str
     asked: Asked
     """What started the turn."""
@@ -91,6 +94,8 @@ class ToolOptions(TypedDict, total=False):
     trusted: bool
     approval: Caution
     reads_only: bool
+    needs_room: bool
+    rare_arguments: Collection[str]
     offered: Offered
     then: Sequel
 
@@ -103,7 +108,9 @@ class Tool(ABC):
         self.trusted = options.get("trusted", False)
         self.approval = options.get("approval")
         self.reads_only = options.get("reads_only", False)
+        self.needs_room = options.get("needs_room", False)
         self.then = options.get("then")
+        self._rare_arguments = options.get("rare_arguments", ())
         self._offered = options.get("offered")
 
     @property
@@ -114,7 +121,16 @@ class Tool(ABC):
     @cached_property
     def spec(self) -> ToolSpec:
         """Made at first use, since a process seldom offers every tool."""
-        return ToolSpec(self.name, self.description, schemas.spelled_out(self.schema))
+        return self._spec(self.schema)
+
+    @cached_property
+    def short_spec(self) -> ToolSpec:
+        """For a small window. A small model fills in every argument that it is shown."""
+        return self._spec(schemas.without(self.schema, self._rare_arguments))
+
+    def _spec(self, schema: Json) -> ToolSpec:
+        parameters = schemas.spelled_out(schema)
+        return ToolSpec(self.name, self.description, parameters, None if parameters == schema else schema)
 
     def is_offered(self, context: Context) -> bool:
         return (self.reads_only or not context.reads_only) and (not self._offered or self._offered(context))
@@ -158,7 +174,7 @@ class FunctionTool(Tool):
         """The tool as it is in a space that holds these kinds."""
         tool = copy.copy(self)
         tool._kinds = kinds
-        for stale in ("schema", "spec"):
+        for stale in ("schema", "spec", "short_spec"):
             vars(tool).pop(stale, None)
         return tool
 
@@ -178,7 +194,8 @@ class FunctionTool(Tool):
         try:
             return dict(validated(self._arguments, given))
         except ValidationError as error:
-            raise Invalid(f"The arguments are not valid: {explain(error.errors())}.") from None
+            usage = f"{self.name}({signature(self.schema)})"
+            raise Invalid(f"The arguments are not valid: {explain(error.errors())}. Use {usage}.") from None
 
     def run(self, context: ToolContext, arguments: Json) -> str:
         value = self._function(context, **arguments) if self._takes_context else self._function(**arguments)

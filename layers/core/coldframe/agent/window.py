@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from coldframe import text
 from coldframe.agent import prompt
 from coldframe.models.chat import AssistantMessage, Image, Message, Part, ToolCall, ToolMessage, ToolSpec, UserMessage
+from coldframe.models.markers.prompts import LESSON, REPORT
 from coldframe.models.stored import from_stored
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Attachment
@@ -19,8 +20,9 @@ BYTES_PER_TOKEN = 3
 """No tokenizer serves every model. This errs on the safe side for English, JSON and CJK alike."""
 
 MIN_ROOM = 500
-"""Even if the window seems to have less. Our estimate is cautious, so the provider has the last word."""
+"""A model whose window leaves less than this for the conversation is not asked."""
 
+_SMALL = 12_000
 _MESSAGE_OVERHEAD = 10
 _NOTICE_TOKENS = 50
 _STUB_LENGTH = 200
@@ -52,12 +54,26 @@ def share(one: str, other: str, allowed: int) -> tuple[str, str]:
     return one, clip(other, allowed - tokens(one))
 
 
+def is_small(context_tokens: int) -> bool:
+    """Whether the whole prompt would take too much of it. The model is then mostly small too."""
+    return context_tokens < _SMALL
+
+
 def room(context_tokens: int, system: str, tools: Sequence[ToolSpec] = (), *, output_limit: int = 0) -> int:
     """The tokens that are left for messages, once the answer has its share."""
-    # Schemas are made of a few common words, and take fewer tokens than other text of their length.
-    schemas = sum(len(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}") // 4 + 10 for tool in tools)
-    answer = max(min(context_tokens // 5, 16_000), output_limit)
-    return max(context_tokens - answer - tokens(system) - schemas, MIN_ROOM)
+    # In native mode, the server's chat template says about as much on how to call a tool.
+    lesson = tokens(LESSON) if tools else 0
+    answer = answer_tokens(context_tokens, output_limit)
+    return context_tokens - answer - tokens(system) - lesson - sum(map(tool_tokens, tools))
+
+
+def answer_tokens(context_tokens: int, output_limit: int) -> int:
+    return max(min(context_tokens // 5, 16_000), output_limit)
+
+
+def tool_tokens(tool: ToolSpec) -> int:
+    """Schemas are made of a few common words, and take fewer tokens than other text of their length."""
+    return len(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}".encode()) // 4 + 10
 
 
 def size(messages: Iterable[Message]) -> int:
@@ -85,11 +101,20 @@ def size_of(turn: Turn) -> int:
     return _told(turn, None)[1]
 
 
-def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None, briefing: str = "") -> list[Message]:
+def fit(
+    earlier: Sequence[Turn],
+    turn: Turn,
+    allowed: int,
+    sight: Sight = None,
+    briefing: str = "",
+    *,
+    question_last: bool = False,
+) -> list[Message]:
     """The messages for a turn's next step.
 
     The past keeps up to half of the room, however much the turn's tools bring in, since a summary is due only
-    beyond that. It gives way only to the person's own message.
+    beyond that. It gives way only to the person's own message. `question_last` is for a small model, which takes
+    whatever it read last for the request.
     """
     steps = _traffic(turn)
     images, unseen = _seen(turn, sight)
@@ -104,7 +129,8 @@ def fit(earlier: Sequence[Turn], turn: Turn, allowed: int, sight: Sight = None, 
     if missing := sum(len(step.calls) for step in turn.steps) - sum(isinstance(m, ToolMessage) for m in kept):
         done = f"So far this turn has {turn.tally or 'changed nothing'}"
         context += f"\n({missing} of your calls have run, but are left out to save room. {done}.)"
-    return [*past, UserMessage(asked + context, images), *kept]
+    message = f"{context.lstrip()}\n\n{asked}" if question_last else asked + context
+    return [*past, UserMessage(message, images), *kept]
 
 
 def _told(turn: Turn, sight: Sight) -> tuple[Sequence[Message], int]:
@@ -217,5 +243,7 @@ def _words(message: Message) -> str:
             return message.call.id + message.call.name + message.content
         case AssistantMessage():
             calls = "".join(call.id + call.name + call.arguments for call in message.calls)
-            return "".join(part.text for part in message.reasoning) + (message.raw or message.text + calls)
+            return "".join(part.text for part in message.reasoning) + (
+                message.raw + REPORT if message.raw else message.text + calls
+            )
     return message.text

@@ -135,6 +135,8 @@ class ToolSpec:
     name: str
     description: str
     parameters: Json
+    exact: Json | None = None
+    """The schema before it was cut down to what providers take, if that changed it. A prompt can show this one."""
 
 
 @dataclass(frozen=True, slots=True)

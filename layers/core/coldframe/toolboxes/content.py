@@ -2,23 +2,41 @@
 
 from collections import Counter
 from datetime import date
+from itertools import islice
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coldframe import Toolbox, ToolContext, brief, fitting, text
+from coldframe import Context, Toolbox, ToolContext, brief, fitting, text
+from coldframe.agent.listing import page_characters
 from coldframe.data import Json
 from coldframe.spaces import label_of
 from coldframe.toolboxes.board.entities import CanvasData
 
-content = Toolbox("content")
-
 _DATE_FIELDS = ("due", "start", "date")
 _GROUPS_SHOWN = 30
 _UNDRAWN = CanvasData.kind_name()
+_THINGS_SHOWN = 20
 
 
-@content.tool(reads_only=True)
+def _briefing(ctx: Context) -> str:
+    """A small window has little room for a tool's listing, and a small model would sooner guess an id than look."""
+    if not ctx.small_window:
+        return ""
+    values = reversed(ctx.space.values())
+    named = ((each["kind"], label, each["id"]) for each in values if (label := label_of(each)))
+    # Not as JSON objects, which such a model copies into its next call.
+    lines = (f"- {kind} {text.to_json(label)} has id {text.to_json(id)}" for kind, label, id in named)
+    latest = list(islice(lines, _THINGS_SHOWN + 1))
+    shown = text.fitting(latest[:_THINGS_SHOWN], page_characters.get())
+    more = ["- and others, which are not listed here"] if latest[len(shown) :] else []
+    return "\n".join(["These already exist, and need no adding:", *shown, *more]) if shown else ""
+
+
+content = Toolbox("content", briefing=_briefing)
+
+
+@content.tool(reads_only=True, needs_room=True)
 def query_content(
     ctx: ToolContext,
     module: str,

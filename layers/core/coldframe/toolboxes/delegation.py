@@ -51,7 +51,7 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
 
     toolbox = Toolbox("delegation", instructions=instructions)
 
-    @toolbox.tool(then=announce, approval=why_to_ask, offered=lambda _: settings.max_agent_depth > 0)
+    @toolbox.tool(then=announce, approval=why_to_ask, needs_room=True, offered=lambda _: settings.max_agent_depth > 0)
     def spawn_sub_agent(
         ctx: ToolContext,
         type: AgentType,

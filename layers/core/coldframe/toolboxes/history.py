@@ -5,9 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from coldframe import Toolbox, ToolContext, fitting
+from coldframe import Invalid, Toolbox, ToolContext, fitting
 from coldframe.data import Json
 from coldframe.spaces import Spaces
+from coldframe.spaces.change_sets import ChangeSets
 from coldframe.undo import Outcome, Undo, show
 
 _MOST_LISTED = 50
@@ -17,7 +18,7 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
     """The services come as callables, because they are themselves built from the toolboxes."""
     history = Toolbox("history")
 
-    @history.tool
+    @history.tool(rare_arguments={"limit", "cursor"})
     def list_changes(ctx: ToolContext, limit: Annotated[int, Field(ge=1)] = 10, cursor: str | None = None) -> Json:
         """List the space's change sets, newest first: who changed what, and whether it is undone."""
         change_sets = spaces().open(ctx.user, ctx.space.id).change_sets()
@@ -28,11 +29,19 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
         return {"items": items, "next": items[-1]["id"] if page.items[len(items) :] else page.next}
 
     @history.tool
-    def undo_change_set(ctx: ToolContext, id: str) -> Outcome:
-        """Undo a change set, only when asked to. What others did since stays, and comes back as conflicts.
-
-        To redo one, undo its `toggleId`.
-        """
-        return undo().undo_in_turn(ctx, id)
+    def undo_change_set(ctx: ToolContext, id: str | None = None) -> Outcome:
+        """Undo the person's latest change, or the change set `id`, only when asked to. To redo, undo its `toggleId`."""
+        return undo().undo_in_turn(ctx, id or _latest(spaces().open(ctx.user, ctx.space.id).change_sets(), ctx))
 
     return history
+
+
+def _latest(change_sets: ChangeSets, ctx: ToolContext) -> str:
+    """The newest that the person or their assistant made, and that is still in effect. An undo does not count."""
+    own = [one for one in change_sets.page(ctx.user, None, _MOST_LISTED).items if one.origin.actor_id == ctx.user.id]
+    if any(one.id in ctx.origin.lineage for one in own):  # Or a repeated call would go on to older changes.
+        raise Invalid("This turn has already changed something. To undo more, give an `id` from list_changes.")
+    for one in own:
+        if not (one.undoes or one.origin.under or change_sets.undoers(one)):
+            return one.id
+    raise Invalid("The person has no recent change to undo. list_changes shows everyone's.")

@@ -33,7 +33,7 @@ def schedules_toolbox(schedules: Callable[[], Schedules]) -> Toolbox:
         """Where another member's note can steer the assistant, it learns nothing of other sessions."""
         return [found for found in schedules().of(ctx.user.id) if ctx.private or found.session_id == ctx.session_id]
 
-    @toolbox.tool(offered=_in_a_chat)
+    @toolbox.tool(offered=_in_a_chat, needs_room=True)
     def create_schedule(ctx: ToolContext, prompt: Prompt, when: Timing) -> Json:
         """Have `prompt` sent to you in this session later, or regularly. The time zone is the person's by default."""
         _require_the_person(ctx)
@@ -42,12 +42,12 @@ def schedules_toolbox(schedules: Callable[[], Schedules]) -> Toolbox:
         ctx.space.effects.append(Effect(kind="schedule", ref=_Switch.ref({schedule.id: True}), words="made a schedule"))
         return _brief(schedule)
 
-    @toolbox.tool(offered=_in_a_chat)
+    @toolbox.tool(offered=_in_a_chat, needs_room=True)
     def list_schedules(ctx: ToolContext) -> Json:
         """List the person's schedules."""
         return {"schedules": fitting(map(_brief, visible(ctx)))}
 
-    @toolbox.tool(offered=_in_a_chat)
+    @toolbox.tool(offered=_in_a_chat, needs_room=True)
     def delete_schedule(ctx: ToolContext, id: str) -> Json:
         """Delete a schedule."""
         _require_the_person(ctx)

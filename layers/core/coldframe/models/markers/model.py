@@ -46,7 +46,7 @@ class MarkerModel:
                 show(scanner.feed(text))
                 check_count(len(scanner.markers))
 
-        plain = ChatRequest(paragraphs(request.system, lesson(request.tools)), list(_as_text(request.messages)))
+        plain = ChatRequest(paragraphs(request.system, lesson(request)), list(_as_text(request.messages)))
         try:
             reply = self._inner.answer(plain, scan, abort)
         except ModelError:

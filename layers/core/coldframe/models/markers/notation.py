@@ -40,15 +40,19 @@ def to_call(marker: Marker, id: str, tools: Mapping[str, ToolSpec], *, cut_off: 
         kind, ref = as_text(fields.pop("type", None)), fields.pop("ref", None) or ""
     else:
         kind, ref = _guess("type", marker.body), _guess("ref", marker.body)
-    tool = tools.get(marker_type(kind))
+    call = call_of(kind or "marker", fields, tools)
+    return call.model_copy(update={"id": id, "ref": mend(str(ref)) or None, "problem": _problem(marker, kind, cut_off)})
+
+
+def call_of(name: str, fields: Json, tools: Mapping[str, ToolSpec]) -> ToolCall:
+    """With the tool's and its arguments' own names, and no id yet."""
+    tool = tools.get(marker_type(name))
     takes = as_object(tool.parameters.get("properties")) if tool else {}
-    arguments = {_argument(name, takes): value for name, value in fields.items()}
+    arguments = {_argument(field, takes): value for field, value in fields.items()}
     return ToolCall(
-        id=id,
-        name=tool.name if tool else mend(kind).replace("-", "_") or "marker",
+        id="",
+        name=tool.name if tool else mend(name).replace("-", "_"),
         arguments=mend(json.dumps(arguments, ensure_ascii=False)),
-        ref=mend(str(ref)) or None,
-        problem=_problem(marker, kind, cut_off),
     )
 
 

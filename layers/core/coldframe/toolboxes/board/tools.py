@@ -11,15 +11,18 @@ from coldframe.toolboxes.board.entities import BoardEntity, CanvasData, Connecto
 from coldframe.toolboxes.board.json_canvas import export_canvas, import_canvas
 from coldframe.toolboxes.board.layout import lay_out
 
+_INSTRUCTIONS = """\
+The canvas is a board. x and y are a thing's top-left corner in pixels, and y grows downwards. A note is 220 by 140 \
+unless you give a size, and its text is Markdown. Leave x and y out, and new things are laid out for you. Never guess \
+an id: use describe_canvas."""
+_IN_SHORT = "The canvas is a board. New things are laid out for you."
+_DETAILS = ("alt", "fromEnd", "toEnd", "file", "subpath")
+
 board = Toolbox(
     "board",
     entities=[*get_args(BoardEntity), File, CanvasData],
     space_kind="board",
-    instructions=(
-        "The canvas is a board. x and y are a thing's top-left corner in pixels, and y grows downwards. "
-        "A note is 220 by 140 unless you give a size, and its text is Markdown. Leave x and y out, and new "
-        "things are laid out for you. Never guess an id: use describe_canvas."
-    ),
+    instructions=lambda ctx: _IN_SHORT if ctx.small_window else _INSTRUCTIONS,
 )
 board.importer("canvas")(import_canvas)
 board.exporter("canvas", media_type="application/json", suffix=".canvas")(export_canvas)
@@ -47,9 +50,9 @@ class Area(Input):
 class Patch(Input):
     id: str
     version: int | None = None
-    """As you last read it, so that you overwrite nobody's later edit."""
+    """As you last read it."""
     set: EntityFields = Field(default_factory=EntityFields)
-    """Only the fields to change. A thing has those of its kind."""
+    """Only the fields to change."""
     clear: list[str] = Field(default_factory=list)
     """Fields to empty."""
 
@@ -60,7 +63,7 @@ class Patch(Input):
         return self
 
 
-@board.tool(reads_only=True)
+@board.tool(reads_only=True, rare_arguments={"area", "limit"})
 def describe_canvas(
     ctx: ToolContext,
     kind: str | None = None,
@@ -70,9 +73,9 @@ def describe_canvas(
     offset: Annotated[int, Field(ge=0)] = 0,
     limit: Annotated[int, Field(ge=1)] = 50,
 ) -> dict[str, Any]:
-    """List what is on the board, a page at a time. Filter by kind, by words in the text, by ids or by area.
+    """List what is on the board, or what the filters match.
 
-    Long text is shortened unless you ask by ids. For the next page, pass `nextOffset` as `offset`.
+    Long text is shortened unless you ask by ids. For more, pass `nextOffset` as `offset`.
     """
     if kind:
         ctx.space.kinds.model_of(kind)
@@ -91,14 +94,14 @@ def describe_canvas(
     return page | {"nextOffset": offset + len(items)} if offset + len(items) < len(found) else page
 
 
-@board.tool
+@board.tool(rare_arguments={"x", "y", "width", "height", *_DETAILS})
 def create_shapes(
     ctx: ToolContext,
     shapes: Annotated[list[NewShape], Field(min_length=1)],
 ) -> dict[str, Any]:
     """Add things to the board. To connect new things, give each a short `id` and use it in the same call.
 
-    An id that was used before is replaced: the result has the real ids, in order.
+    The result has the real ids, in order.
     """
     space = ctx.space
     if repeated := [key for key, count in Counter(shape.id for shape in shapes).items() if key and count > 1]:
@@ -119,7 +122,7 @@ def create_shapes(
     return {"created": [space.create(shape).model_dump(include={"id", "kind", "version"}) for shape in shapes]}
 
 
-@board.tool
+@board.tool(rare_arguments={"version", "clear", "fromId", "toId", *_DETAILS})
 def update_shapes(ctx: ToolContext, updates: Annotated[list[Patch], Field(min_length=1)]) -> dict[str, Any]:
     """Change, move or resize things on the board."""
     updated = [ctx.space.update(p.id, dict.fromkeys(p.clear) | p.set, version=p.version) for p in updates]

@@ -32,6 +32,10 @@ How to work:
 - The catalogue's spacings and days are model-written typical values; a seed packet knows better.
 - End with what changed."""
 
+_IN_SHORT = """\
+Tools take centimetres. x grows east and y south. An object's x and y are its centre, from the garden's north-west \
+corner. Positions inside an object are from its centre. Ids come from describe_garden and find_plant."""
+
 _UNITS = {
     "metric": "The person uses metric units.",
     "imperial": "The person uses imperial units: speak in feet and inches, and convert for tools (1 in is 2.54 cm).",
@@ -43,8 +47,8 @@ def _instructions(context: Context) -> str:
     return (
         f"The canvas is a plan of the garden {json.dumps(context.space.name, ensure_ascii=False)}, "
         f"{settings.width_cm:.10g} cm from west to east and {settings.height_cm:.10g} cm from north to south. "
-        f"{_UNITS[settings.units]}\n{_POSITIONS}\n{_METHOD}"
-    )
+        f"{_UNITS[settings.units]}\n"
+    ) + (_IN_SHORT if context.small_window else f"{_POSITIONS}\n{_METHOD}")
 
 
 garden = Toolbox(
@@ -61,4 +65,5 @@ garden.exporter("svg", media_type="image/svg+xml", suffix=".svg")(printing.print
 garden.exporter("plants", media_type="application/json", suffix=".json")(exports.plant_facts)
 garden.importer("patch")(patches.apply_patch)
 for _tool in (*reading_tools.TOOLS, *object_tools.TOOLS, *planting_tools.TOOLS):
-    garden.tool(reads_only=_tool in reading_tools.TOOLS)(_tool)
+    _seldom = _tool in (planting_tools.add_plant, planting_tools.remove_plantings)
+    garden.tool(reads_only=_tool in reading_tools.TOOLS, needs_room=_seldom, rare_arguments={"version"})(_tool)
