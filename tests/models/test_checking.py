@@ -20,6 +20,7 @@ def checked(server, *steps, stall_seconds=20, **fields):
         ({}, [PING], [True], "native", True, "scripted answered, and called a tool."),
         (llama_cpp(9000), [MARKER], [False], "markers", True, "has no tool calling"),
         ({}, [Refuse(400, "gemma:2b does not support tools"), MARKER], [True, False], "markers", True, "refuses tools"),
+        (llama_cpp(9000), ['[MI_ACTION:{"type": "tool-name"}]'], [False], "markers", False, "did not call the tool"),
         ({}, ["Hello!"], [True], "markers", False, "seems to drop tools"),
         (llama_cpp(9000, tools=True), ["Hello!"], [True], "native", False, "did not call the tool"),
     ],

@@ -115,7 +115,7 @@ def _try_a_call(config: ModelConfig, ends_at: float, stall_seconds: float) -> _T
         except ModelError as error:
             trial.error = None if error.failure == "too_slow" else error
             return trial
-    called = any(not call.problem for call in reply.calls)
+    called = any(call.name == "ping" and not call.problem for call in reply.calls)
     return _Trial(config.tool_mode, began=True, finished=not reply.cut_off, called=called)
 
 

@@ -56,10 +56,11 @@ class Connection:
 
     def _answer(self, chat: ChatModel, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
         """`chat` is the model that a turn began with. It keeps that one, unless the server refuses its tools."""
+        without_tools = self._without_tools
         try:
-            reply = (self._without_tools or chat).answer(request, on_delta, abort)
+            reply = (without_tools or chat).answer(request, on_delta, abort)
         except ToolsRefused:
-            if self._without_tools or not request.tools:
+            if without_tools or not request.tools:
                 raise
             markers = self._configured.model_copy(update={"tool_mode": "markers"})
             chat = connect(markers, stall_seconds=self._stall_seconds)
