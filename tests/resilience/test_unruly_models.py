@@ -52,7 +52,7 @@ FLOODS_OF_LINES = {
     "line": (lambda d: d.answer(chain([b'data: {"a": "'], repeat(WORDS.encode()))), "grew too large"),
     "event": (lambda d: d.answer(chain([b"data: [\n"], repeat(b"data:10,\n" * 10_000))), "grew too large"),
     "frame": (lambda d: d.answer([b'data: {"a": [', *[b"{}," * 10**6] * 20, b"{}]}\n\n", Gate()]), "grew too large"),
-    "bomb": (lambda d: bombing(200), "grew too large"),
+    "bomb": (lambda d: bombing(200), "compressed its answer"),
     "bomb in an error": (lambda d: bombing(400), "HTTP 400"),
 }
 

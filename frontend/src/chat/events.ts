@@ -17,7 +17,11 @@ export type TurnEvent =
   | { type: "RUN_ERROR"; message: string; metadata?: { runId?: string; result?: TurnResult } }
   | { type: "CUSTOM"; name: "space-changed"; value: { changeSetId: string } }
   | { type: "CUSTOM"; name: "message-dropped"; value: { messageId: string } }
-  | { type: "CUSTOM"; name: "message-corrected"; value: { messageId: string; text: string; reasoning: string } }
+  | {
+      type: "CUSTOM";
+      name: "message-corrected";
+      value: { messageId: string; text: string; reasoning: string };
+    }
   | { type: "CUSTOM"; name: "turns-replaced"; value: { runIds: string[] } }
   | { type: "CUSTOM"; name: "message-queued" | "summary" | "turn-undone" | "memory-committed" }
   | { type: "CUSTOM"; name: `job-${"spawned" | "started" | "progress" | "done" | "error" | "report"}` };
