@@ -54,7 +54,23 @@ def undoes_the_newest(prompt):
     yield from undo(lambda change: True)
 
 
+def draws_a_plain_line(prompt):
+    [draft], [publish] = (yield from find("draft")), (yield from find("publish"))
+    yield create(link(draft["id"], publish["id"]) | {"toEnd": "none"})
+
+
 WRONG = [
+    ("connect-notes", draws_a_plain_line, "The line from the note 'Draft' to the note 'Publish' points neither way."),
+    (
+        "bed-beside",
+        only(Call("create_object", kind="bed", name="Berries", x=200, y=310, width=100, height=200)),
+        "The bed lies north to south, so the gap is not 60 cm.",
+    ),
+    (
+        "forget-topic",
+        only(remember("car.md", "Alex drives a red car.")),
+        "The memory file car.md still mentions 'drives a'.",
+    ),
     (
         "add-note",
         only(create({"kind": "note", "text": "Buy milk"}, {"kind": "note", "text": "buy **milk**"})),
@@ -136,6 +152,10 @@ def plants_by_hand(prompt):
 
 
 RIGHT = [
+    (
+        "correct-fact",
+        only(remember("people/sam.md", "Brother, in Bristol. No longer lives in Leeds. Cello. Walnut allergy.")),
+    ),
     ("add-note", only(create({"kind": "note", "text": "# buy  **milk**!", "x": -900, "y": 40, "color": "3"}))),
     ("add-note", only(create({"kind": "note", "text": "Buy milk"}), remember("shopping.md", "Buys milk."))),
     ("colour-selection", then("colour-selection", lambda things: update(with_word("tap", things), color="#2e7d32"))),

@@ -64,6 +64,9 @@ class Outcome:
         """A new arrow from one thing to the other."""
         found = [value for value in self.new("connector") if _ends(value) == (source["id"], target["id"])]
         self.require(found, f"No arrow goes from {self.name(source)} to {self.name(target)}.")
+        self.require(
+            _has_one_head(found[0]), f"The line from {self.name(source)} to {self.name(target)} points neither way."
+        )
         self.allow(found[0])
         return found[0]
 
@@ -169,6 +172,10 @@ def _ends(connector: Json) -> tuple[str, str]:
     """Tail first. A connector can have its head at the start."""
     ends = connector["fromId"], connector["toId"]
     return ends[::-1] if (connector.get("fromEnd"), connector.get("toEnd")) == ("arrow", "none") else ends
+
+
+def _has_one_head(connector: Json) -> bool:
+    return (connector.get("fromEnd") == "arrow") != (connector.get("toEnd") != "none")
 
 
 def _identity(value: Json) -> object:

@@ -24,8 +24,7 @@ _FULL = 0.6
 def add_bed(end: Outcome) -> None:
     herbs = end.added("bed", "Herbs")
     _sized(end, herbs, 200, 100)
-    sizes = (herbs["width"], herbs["height"])
-    across, down = (size / 2 for size in (sizes[::-1] if herbs.get("rotation", 0) % 180 == 90 else sizes))
+    across, down = (size / 2 for size in _footprint(herbs))
     inside = across <= herbs["x"] <= 1000 - across and down <= herbs["y"] <= 800 - down
     end.require(inside, "The bed reaches past the edge of the garden.")
 
@@ -104,6 +103,8 @@ def unknown_plant(end: Outcome) -> None:
 def bed_beside(end: Outcome) -> None:
     berries = end.added("bed", "Berries", x=200, y=310)
     _sized(end, berries, 200, 100)
+    across, down = _footprint(berries)
+    end.require(across > down, "The bed lies north to south, so the gap is not 60 cm.")
     filled(end, berries, "strawberry")
 
 
@@ -136,6 +137,11 @@ def filled(end: Outcome, plot: Json, plant_id: str, half: Callable[[Json], bool]
 def cleared(end: Outcome, plot: Json, plant_id: str) -> None:
     grew = end.before.entities.values()
     end.removed(*(each for each in grew if (each.get("objectId"), each.get("plantId")) == (plot["id"], plant_id)))
+
+
+def _footprint(plot: Json) -> tuple[float, float]:
+    """From west to east, and from north to south."""
+    return (plot["height"], plot["width"]) if plot.get("rotation", 0) % 180 == 90 else (plot["width"], plot["height"])
 
 
 def _sized(end: Outcome, plot: Json, one: int, other: int) -> None:

@@ -21,6 +21,7 @@ def remember_fact(end: Outcome) -> None:
 @memory.task("easy", "Forget what you know about my car", CAR, SAM)
 def forget_topic(end: Outcome) -> None:
     end.forgot("Skoda")
+    end.forgot("drives a")
     end.rewrote("car.md")
 
 
@@ -29,8 +30,9 @@ def correct_fact(end: Outcome) -> None:
     end.remembered("Sam", "Bristol")
     end.rewrote("people/sam.md", "brother", "cell", "walnut")
     # "Moved from Leeds" is still true.
-    lines = (line for content in end.after.memory.values() for line in content.splitlines())
-    end.require(not any(says(line, "lives in Leeds") for line in lines), "Memory still says that Sam lives in Leeds.")
+    remembered = "\n".join(end.after.memory.values())
+    stale = says(remembered, "lives in Leeds") and not says(remembered, "no longer lives in Leeds")
+    end.require(not stale, "Memory still says that Sam lives in Leeds.")
 
 
 @memory.task("medium", "Forget that Sam has an allergy, but keep the rest", CAR, SAM)
