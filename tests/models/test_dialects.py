@@ -38,6 +38,11 @@ def test_the_dialect_follows_from_a_known_host_or_else_from_the_route(url, diale
     assert ModelConfig(url=url, model="m").dialect == dialect
 
 
+@pytest.mark.parametrize("host", ["https://api.anthropic.com", "https://api.openai.com"])
+def test_a_providers_bare_host_gets_its_version(host):
+    assert ModelConfig(url=f"{host}/", model="m").url == f"{host}/v1"
+
+
 @pytest.mark.parametrize(("given", "dialect"), [(None, "anthropic"), ("chat", "chat")])
 def test_a_dialect_that_is_given_wins(serve, provider, given, dialect):
     provider.answers += [Frames([], 404)] * 20

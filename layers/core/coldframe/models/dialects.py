@@ -46,8 +46,10 @@ else:
 
 
 def base_url(url: str) -> str:
-    """People often paste a request's whole URL."""
+    """People often paste a request's whole URL, or the bare host that Anthropic's own clients take."""
     url = url.rstrip("/")
+    if re.fullmatch(r"https://api\.(anthropic|openai)\.com", url, re.IGNORECASE):
+        return f"{url}/v1"
     return next((url.removesuffix(spec.route) for spec in DIALECTS.values() if _ends_in_route(url, spec)), url)
 
 
