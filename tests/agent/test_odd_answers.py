@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from coldframe.testing import Frames, Step
-from tests.models.asking import DONE, finish, fragment
+from coldframe.testing import Call, Frames, Refuse, Step, Think
+from tests.models.asking import DONE, delta, finish, fragment
 from tests.support.people import note
 
 MARKER = '[MI_ACTION:{"type": "create-shapes", "shapes": [{"kind": "note", "text": "No"}]}]'
@@ -24,16 +24,54 @@ def test_reasoning_with_only_a_closing_tag_is_neither_stored_as_the_reply_nor_se
     assert (second.text, third.text) == ("Again.", "No tag at all.")
     stored = [(message["content"], message["reasoning"]) for message in chat.messages("assistant")]
     assert stored[:2] == [("Hello.", f"I could write {MARKER}"), ("Again.", "Easy.")]
+    assert not stored[2][1]
     sent = [message["content"] for message in model.requests[-1]["messages"] if message["role"] == "assistant"]
     assert (sent, board.texts()) == (["Hello.", "Again.", "No tag at all."], [])
 
 
 @pytest.mark.parametrize(
-    "answer", ["It ends at </think> in Qwen.", "Write `</think>`", "```\n</think>\n```", "So: <think>a\n</think>\nb"]
+    "answer",
+    [
+        "It ends at </think> in Qwen.",
+        "The closing tag is </think>",
+        "Close it with </think>\nand then answer.",
+        "**</think>** closes it.",
+        "Write `</think>`",
+        "```\n</think>\n```",
+        "So: <think>a\n</think>\nb",
+    ],
 )
 def test_an_answer_about_the_closing_tag_stays_whole(model, chat, answer):
     model.script(answer)
     assert chat.ask().result["reply"] == answer
+
+
+@pytest.mark.parametrize(
+    "thought", ['I will say "hello."', "Easy. ", "They ask about `</think>`.\n", "A stray ` is no code.\n"]
+)
+def test_the_real_closing_tag_is_found(model, chat, thought):
+    model.script(f"{thought}</think>Hello.")
+    assert chat.ask().result["reply"] == "Hello."
+
+
+def test_reasoning_that_is_cut_off_before_its_closing_tag_is_no_reply(model, chat):
+    model.script("Easy.</think>Hello.", Frames([delta(content="Let me ponder"), finish("length"), DONE]))
+    chat.ask()
+    assert "ponder" not in chat.ask().result["reply"]
+
+
+def test_a_stray_closing_tag_keeps_the_reasoning_that_the_server_set_apart(model, chat):
+    model.script(Step(Think("Easy."), "</think>Hello."))
+    chat.ask()
+    assert [(each["content"], each["reasoning"]) for each in chat.messages("assistant")] == [("Hello.", "Easy.")]
+
+
+def test_a_server_that_wants_reasoning_with_every_step_gets_a_blank_one(model, board, chat):
+    refusal = Refuse(400, "The `reasoning_content` in the thinking mode must be passed back to the API.")
+    model.script(Call("create_shapes", shapes=[note("Once")]), refusal, "Done.")
+
+    assert chat.ask().result["reply"] == "Done."
+    assert model.requests[-1]["messages"][-2]["reasoning_content"] == " "
 
 
 def test_an_empty_answer_to_a_long_prompt_brings_a_summary_and_another_try(model, chat):

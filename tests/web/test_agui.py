@@ -253,3 +253,8 @@ def test_a_threads_name_is_purged_with_its_session_unless_it_names_a_newer_one(s
 def test_a_run_that_cannot_be_answered_is_refused_and_makes_nothing(ann, fields, cause):
     assert cause in refusal(post(ann, **fields), 422)
     assert ok(ann.get("/api/spaces"))["items"] == []
+
+
+def test_text_that_turns_out_to_be_reasoning_becomes_a_message_of_its_own(model, new_agent):
+    model.script("Easy.</think>Hello.")
+    assert dict(new_agent().run("Hi").said) == {"user": "Hi", "reasoning": "Easy.", "assistant": "Hello."}

@@ -236,3 +236,11 @@ def test_a_malformed_marker_is_a_failed_action(model, chat):
 @markers_only
 def test_a_refusal_is_a_problem_document(chat):
     assert "must not be empty" in refusal(chat.person.post(chat.turns_path, json={"message": ""}, headers=NDJSON), 422)
+
+
+@markers_only
+def test_text_that_began_with_reasoning_is_sent_again_with_its_markers(model, chat, call):
+    draw = call("create_shapes", shapes=[note("a")])
+    model.script(f"Hm.</think>Drawing.{draw}", "Fine.</think>Done.")
+
+    assert ask(chat).outline[1:3] == ["restart", f"Drawing.{draw}"]

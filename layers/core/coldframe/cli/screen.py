@@ -65,7 +65,7 @@ class Screen:
                 self.note(f"  {self._tools[key]} " + ("done" if ok else f"failed: {_cause(content)}"))
             case {"name": "message-dropped"}:
                 self.note("  The server restarted this step. Any unfinished answer above is void.")
-            case {"name": "message-corrected"}:
+            case {"name": "message-corrected", "value": {"reasoning": reasoning}} if reasoning:
                 self.note("  Up to </think>, that was the model's reasoning.")
             case {"name": "job-spawned", "value": {"kind": kind}}:
                 self.note(f"  Started a {kind} job. /wait waits for it.")

@@ -158,7 +158,7 @@ class Reply:
     cut_off: bool = False
     """The model ran out of output tokens."""
     late_reasoning: str | None = None
-    """The start of what was streamed as text, if it turned out to be reasoning. `message` is without it."""
+    """All the reasoning, if the deltas took some of it for text or the other way round. `message` is right."""
     reasoning_refused: bool = False
     """The provider would not take the earlier messages' reasoning, and answered without it."""
 

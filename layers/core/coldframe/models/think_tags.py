@@ -4,13 +4,16 @@ Some chat templates write the opening tag themselves, so the answer has only the
 """
 
 import re
+from itertools import islice
 
 from coldframe.models.chat import OnDelta
 from coldframe.models.tags import start_at_end
 
 _OPENERS = ("<think>", "<thinking>", "<thought>")
 _CLOSER = "</think>"
-_CLOSER_IN_PROSE = re.compile(r"[ \"'`(]</think>[^\n]")
+_MID_SENTENCE = re.compile(r"[\w,:] [*_\"'“(]*\Z")
+_QUOTES = ('""', "''", "“”", "**", "()")
+_MAX_MENTIONS = 100
 _MAX_HELD = 1000
 """A model that writes nothing but white space must still meet the limit on an answer's size."""
 
@@ -41,17 +44,17 @@ class ThinkTags:
         else:
             self._in_answer(held)
 
-    def settle(self) -> tuple[str | None, str]:
-        """Once the answer is whole: what was wrongly shown as text, if anything, and the real text."""
-        if self.lacked_opener and self._read == self._inside:  # The closing tag never came, so that was the answer.
-            self.lacked_opener = False
+    def settle(self, *, cut_off: bool) -> tuple[str | None, str]:
+        """Once the answer is whole: the real reasoning, if the stream showed it wrongly, and the real text."""
+        if self.lacked_opener and self._read == self._inside and not cut_off:
+            self.lacked_opener = False  # The closing tag never came, so that was the answer.
             self._in_answer("".join(self._thought))
+            return "", "".join(self._answer)
         text = "".join(self._answer)
-        thought, closed, answer = text.partition(_CLOSER)
-        if self._closer or not closed or _is_mention(thought, answer):
+        if self._closer or not (closer := _real_closer(text)):
             return None, text
         self.lacked_opener = True
-        return thought.strip(), answer.lstrip()
+        return text[: closer.start()].strip(), text[closer.end() :].lstrip()
 
     def _at_start(self, text: str) -> None:
         start = text[:_MAX_HELD].lstrip() + text[_MAX_HELD:]
@@ -90,7 +93,15 @@ class ThinkTags:
         self._emit("reasoning", text)
 
 
-def _is_mention(before: str, after: str) -> bool:
-    """Whether a closing tag stands in code, in a sentence, or after an opening tag that was itself only quoted."""
-    in_code = before.count("`") % 2 == 1
-    return in_code or "<think>" in before or bool(_CLOSER_IN_PROSE.match(before[-1:] + _CLOSER + after[:1]))
+def _real_closer(text: str) -> re.Match[str] | None:
+    """The first closing tag that is not in code, in quotes or in the middle of a sentence."""
+    if _CLOSER not in text:  # Nearly every answer.
+        return None
+    for closer in islice(re.finditer(_CLOSER, text), _MAX_MENTIONS):
+        before, after = text[: closer.start()], text[closer.end() :]
+        in_code = before.count("`") % 2 == 1 and "`" in after
+        in_quotes = before[-1:] + after[:1] in _QUOTES
+        ends_an_example = before.count("<think>") > before.count(_CLOSER)
+        if not (in_code or in_quotes or ends_an_example or _MID_SENTENCE.search(before[-10:])):
+            return closer
+    return None

@@ -87,9 +87,11 @@ class Answered(Data):
     since: int = 0
     """The space's sequence number before these calls: a retry looks for their keys after it."""
     parts: StoredParts | None = None
+    state: Json | None = None
+    """What the first release stored of the reasoning, in place of `parts`."""
     usage: Usage | None = None
     corrected: dict[Channel, str] | None = None
-    """In place of what was written, if the start of the text turned out to be reasoning."""
+    """In place of what was written, if text turned out to be reasoning or the other way round."""
     reasoning_refused: bool | None = None
     """The provider refused the reasoning of the steps before this one, so that is not sent again."""
 

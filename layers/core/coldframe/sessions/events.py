@@ -83,9 +83,7 @@ def _answered(entry: Answered) -> Iterator[Item]:
     yield Say(entry.message)  # Opens the step, if it had no words.
     yield Close()
     if corrected := entry.corrected:
-        yield _custom(
-            "message-corrected", messageId=entry.message, text=corrected["text"], reasoning=corrected["reasoning"]
-        )
+        yield _custom("message-corrected", messageId=entry.message, **corrected)
     for position, call in enumerate(entry.calls):
         key = {"toolCallId": entries.call_key(entry.message, position)}
         start = {
@@ -157,7 +155,7 @@ def say(cursor: Cursor, item: Say) -> Iterator[Json]:
         elif item.channel == "reasoning":
             yield {
                 "type": "REASONING_MESSAGE_START",
-                "messageId": _thought(item.message),
+                "messageId": thought_id(item.message),
                 "role": "reasoning",
             }
     if item.text and (delta := item.text[cursor.offsets[item.channel] - item.offset :]):
@@ -165,7 +163,7 @@ def say(cursor: Cursor, item: Say) -> Iterator[Json]:
         if item.channel == "text":
             yield {"type": "TEXT_MESSAGE_CONTENT", "messageId": item.message, "delta": delta}
         elif item.channel == "reasoning":
-            yield {"type": "REASONING_MESSAGE_CONTENT", "messageId": _thought(item.message), "delta": delta}
+            yield {"type": "REASONING_MESSAGE_CONTENT", "messageId": thought_id(item.message), "delta": delta}
         else:
             yield _custom("raw-text", messageId=item.message, delta=delta)
 
@@ -173,14 +171,14 @@ def say(cursor: Cursor, item: Say) -> Iterator[Json]:
 def close(cursor: Cursor) -> Iterator[Json]:
     if message := cursor.message:
         if cursor.offsets.pop("reasoning", None) is not None:
-            yield {"type": "REASONING_MESSAGE_END", "messageId": _thought(message)}
+            yield {"type": "REASONING_MESSAGE_END", "messageId": thought_id(message)}
         if cursor.offsets.pop("text", None) is not None:
             yield {"type": "TEXT_MESSAGE_END", "messageId": message}
         cursor.message, cursor.offsets = None, {}
         yield {"type": "STEP_FINISHED", "stepName": entries.step_of(message)}
 
 
-def _thought(message: str) -> str:
+def thought_id(message: str) -> str:
     return f"{message}:reasoning"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from coldframe.models.chat import Channel, ToolCall, Usage
+from coldframe.models.chat import Channel, Reasoning, Text, ToolCall, Usage
 from coldframe.sessions import entries
 from coldframe.sessions.entries import (
     Announced,
@@ -129,7 +129,7 @@ class Turn:
             case Answered():
                 step = self._step(entry.message)
                 step.calls = {entries.call_key(entry.message, n): call for n, call in enumerate(entry.calls)}
-                step.answered = entry
+                step.answered = _with_parts(entry, step) if entry.state else entry
                 step.written |= entry.corrected or {}
             case Began():
                 self.steps[-1].began.add(entry.key)
@@ -245,3 +245,11 @@ def _outcome(turn: Turn, finished: Finished) -> list[str]:
     if finished.failure:
         notes.append("Your previous turn ended early, in an error.")
     return notes
+
+
+def _with_parts(entry: Answered, step: Step) -> Answered:
+    """Servers of the `chat` dialect may refuse a step without its reasoning. The others go on without."""
+    if not entry.state or not entry.state["maker"].startswith("chat:"):
+        return entry
+    reasoning = Reasoning(text=step.written.get("reasoning", ""), state=entry.state)
+    return entry.model_copy(update={"parts": [reasoning, Text(text=step.text), *range(len(entry.calls))]})

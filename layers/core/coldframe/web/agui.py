@@ -13,6 +13,7 @@ from coldframe.agent import Question
 from coldframe.data import Data, Json, Received, explain
 from coldframe.errors import Invalid
 from coldframe.sessions.directory import MAX_THREAD_LENGTH
+from coldframe.sessions.events import thought_id
 from coldframe.sessions.follower import Event
 from coldframe.web.streams import SSE, Encoding
 
@@ -119,9 +120,9 @@ class _Run:
             case {"name": "message-dropped", "value": {"messageId": message}}:
                 yield event
                 yield from self._messages.take_back(message)
-            case {"name": "message-corrected", "value": {"messageId": message, "text": text}}:
+            case {"name": "message-corrected", "value": {"messageId": message, "text": text, "reasoning": reasoning}}:
                 yield event
-                yield self._messages.correct(message, text)
+                yield self._messages.correct(message, text, reasoning)
             case {"type": "RUN_FINISHED", "outcome": _}:
                 yield event | self._ids
             case {"type": "RUN_FINISHED", "result": {"cancelled": cancelled}}:
@@ -166,7 +167,9 @@ class _Messages:
         if stale:
             yield self._snapshot()
 
-    def correct(self, id: str, text: str) -> Json:
+    def correct(self, id: str, text: str, reasoning: str) -> Json:
+        self._held.pop(id, None)  # So that it follows its reasoning.
+        self._held[thought_id(id)] = {"id": thought_id(id), "role": "reasoning", "content": reasoning}
         self._held[id] = {"id": id, "role": "assistant", "content": text}
         return self._snapshot()
 

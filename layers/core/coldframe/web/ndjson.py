@@ -47,8 +47,8 @@ class _Lines:
             # A takeover between two steps drops a message that never began, and must not cost the one before it.
             case {"name": "message-dropped", "value": {"messageId": message}} if self._is_open(message):
                 yield {"type": "restart"}
-            case {"name": "message-corrected", "value": {"text": text}}:
-                yield from ({"type": "restart"}, _text(text))
+            case {"name": "message-corrected", "value": {"text": text, "raw": raw}}:
+                yield from ({"type": "restart"}, _text(raw or text))
             case {"type": "TOOL_CALL_START", "toolCallId": key, "toolCallName": name}:
                 self._actions[key] = {
                     "type": name.replace("_", "-"),

@@ -23,6 +23,7 @@ class CompletionsModel(JsonModel):
         "usage": r"stream_options|include_usage",
         "reasoning": r"(unsupported|not permitted|unknown|unrecognized).{0,80}reasoning"
         r"|reasoning\w*.{0,80}(unsupported|not permitted)",
+        "steps without reasoning": r"reasoning_content.{0,40}(passed back|is missing)|missing\W+reasoning_content",
         "cache": r"cache_control",
         "max_tokens": r"max_tokens.{0,80}max_completion_tokens",  # OpenAI wants the second, and Ollama the first.
     }
@@ -70,6 +71,8 @@ class CompletionsModel(JsonModel):
         if self._config.url.startswith(_GEMINI):
             calls[0] = _UNSIGNED | calls[0]
         reasoning = sent_back(message, self._seal) if "reasoning" in extras else {}
+        if "steps without reasoning" not in extras:  # DeepSeek and Kimi want the field, even if nothing was thought.
+            reasoning = {"reasoning_content": " "} | reasoning
         return {"role": "assistant", "content": text if text.strip() else None, "tool_calls": calls, **reasoning}
 
     def _call(self, call: ToolCall) -> Json:

@@ -32,15 +32,18 @@ class ReasoningFields:
         self._pieces.append(text)
         self._attempt.emit("reasoning", text)
 
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
     def parts(self, seal: Seal) -> list[Reasoning]:
-        text = "".join(self._pieces)
         if not self._details:
-            return seal.reasoning(text, {"field": self._field} if self._field else {})
+            return seal.reasoning(self.text, {"field": self._field} if self._field else {})
         mended = [
             {name: mend(value) if isinstance(value, str) else value for name, value in detail.items()}
             for detail in self._details
         ]
-        return seal.reasoning(text, {"details": mended})
+        return seal.reasoning(self.text, {"details": mended})
 
     def _add_detail(self, detail: Json) -> None:
         """OpenRouter streams a block in pieces, and its signature holds only for the whole."""

@@ -9,6 +9,7 @@ from coldframe.models.chat import Aborted, AssistantMessage, ModelError, Reply, 
 from coldframe.models.completions.fragments import Fragments
 from coldframe.models.completions.reasoning import ReasoningFields
 from coldframe.models.failures import Refusal, Transient, broke_off, was_cut_off
+from coldframe.models.history import paragraphs
 from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
 from coldframe.models.remote import Seal
 from coldframe.models.sse import DONE, frames
@@ -39,12 +40,14 @@ class Stream:
             self._text.flush()
             raise
         self._text.flush()
-        late_reasoning, text = self._text.settle()
+        late_reasoning, text = self._text.settle(cut_off=self._cut_off)
+        if late_reasoning is not None:
+            late_reasoning = mend(paragraphs(self._reasoning.text, late_reasoning))
         for call in self._fragments.calls:
             call.state = self._seal.close(call.state or {})
         said = [Text(text=mend(text))] if text else []
         parts = finish([*self._reasoning.parts(self._seal), *said, *self._fragments.calls], cut_off=self._cut_off)
-        return Reply(AssistantMessage(parts), self._usage, self._cut_off, late_reasoning and mend(late_reasoning))
+        return Reply(AssistantMessage(parts), self._usage, self._cut_off, late_reasoning)
 
     def _read_to_end(self, chunks: Iterator[bytes]) -> None:
         try:

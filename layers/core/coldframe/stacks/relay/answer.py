@@ -35,7 +35,7 @@ class Answer:
         return [*chunks, self._chunk({}, _finish_reason(reply)) | _usage(reply.usage)]
 
     def whole(self, reply: Reply) -> Json:
-        reasoning = "".join(self._reasoning) or reply.late_reasoning
+        reasoning = "".join(self._reasoning) if reply.late_reasoning is None else reply.late_reasoning
         message: Json = {"content": reply.message.text or None, "reasoning_content": reasoning}
         message |= {"role": "assistant", "tool_calls": self._calls(reply) or None}
         choice = {"index": 0, "message": message, "finish_reason": _finish_reason(reply)}
