@@ -240,7 +240,7 @@ def test_a_step_with_very_many_calls_fits_the_window(serve, model, tool_mode):
 
 def test_a_summariser_that_never_stops_is_hung_up_on(serve, model):
     chat, gate = session_on(serve(summary_messages=2, context_tokens=8000)), Gate()
-    model.respond = lambda request: Step("On and on. " * 1000, gate) if is_summary(request) else "Noted."
+    model.respond = lambda request: Step("On and on. " * 3000, gate) if is_summary(request) else "Noted."
 
     turns = [chat.ask() for _ in range(3)]
 

@@ -74,16 +74,30 @@ def test_a_server_that_wants_reasoning_with_every_step_gets_a_blank_one(model, b
     assert model.requests[-1]["messages"][-2]["reasoning_content"] == " "
 
 
-def test_an_empty_answer_to_a_long_prompt_brings_a_summary_and_another_try(model, chat):
+@pytest.mark.parametrize("empty", [Step(), Step(finish="length"), Frames([])], ids=["stop", "length", "no body"])
+def test_an_empty_answer_to_a_long_prompt_brings_a_summary_and_another_try(model, chat, empty):
     def respond(body):
         if "tools" not in body:
             return "They talked of leeks."
-        return Step() if json.dumps(body).count("leek") > 6_000 else "Fine."
+        return empty if json.dumps(body).count("leek") > 6_000 else "Fine."
 
     model.respond = respond
 
     assert [chat.ask("leek " * 2_000).result["reply"] for _ in range(5)] == ["Fine."] * 5
     assert "They talked of leeks." in json.dumps(model.requests[-1])
+    model.respond = lambda body: empty
+    assert "longer than their context window" in chat.ask().result["reply"]
+
+
+def test_long_reasoning_with_only_a_closing_tag_is_not_taken_for_the_summary(serve, model):
+    chat = serve(context_tokens=8_000).person("ann").new_space().new_session()
+    model.respond = lambda body: "Fine." if "tools" in body else "Let me ponder. " * 400 + "</think>Of leeks."
+
+    for _ in range(8):
+        chat.ask("leek " * 400)
+
+    assert "Of leeks." in json.dumps(model.requests[-1])
+    assert "ponder" not in json.dumps(model.requests)
 
 
 def test_arguments_that_come_whole_and_again_as_a_string_are_one_call(model, board, chat):

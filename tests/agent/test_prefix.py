@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from coldframe.testing import Call, Refuse, Step, Think
+from coldframe.testing import Call, Gate, Refuse, Step, Think
 from tests.agent.test_approvals import asked_about, decide, letter
+from tests.attachments.files import attach
 from tests.support.jobs import cast, settled
-from tests.support.people import note, ok
+from tests.support.people import eventually, note, ok
 
 STALE = "messages.1.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation."
 
@@ -79,6 +80,20 @@ def test_a_sub_agents_own_writes_do_not_change_what_it_was_told(model, chat):
     first, second, third = (request.body for request in heard if request.message == "Work")
     assert extends(second, first)
     assert extends(third, second)
+
+
+def test_a_file_that_is_attached_during_a_job_does_not_change_what_it_was_told(model, chat):
+    spawn, gate = Call("spawn_sub_agent", type="generic", prompt="Work"), Gate()
+    heard = cast(model, {"Go": [spawn, "Ok."], "More": ["Ok."], "Work": [Step(gate, remember("a.md")), "Done."]})
+    chat.ask("Go")
+    eventually(lambda: any(request.message == "Work" for request in heard))
+
+    chat.ask("More", attachmentIds=[attach(chat, "a.txt", b"Hello")])
+    gate.open()
+
+    settled(chat)
+    first, second = (request.body for request in heard if request.message == "Work")
+    assert extends(second, first)
 
 
 def test_reasoning_that_the_provider_refuses_is_left_out_from_then_on(model, board, chat):

@@ -33,7 +33,7 @@ class Asking:
         self._attachments, self._session = services.attachments, session
         self._images: dict[str, Image] = {}
         context = services.context(session, worker.turn, opened)
-        self._attached = context.attached()
+        self._attached = [] if context.agent else context.attached()
         logged = worker.turn.prefix
         if logged and logged.private == context.private:
             self._prefix = logged
@@ -66,7 +66,8 @@ class Asking:
             corrected=_corrected(reply),
             reasoning_refused=reply.reasoning_refused or None,
         )
-        return answered, reply.cut_off
+        # One that was cut off before its first token had no room left in the window.
+        return answered, reply.cut_off and (self._worker.has_heard or bool(reply.usage and reply.usage.output_tokens))
 
     def _reply(self) -> Reply:
         # Only a turn's end adds to the history, so once is enough.
@@ -124,7 +125,7 @@ class Asking:
         if history.summary and history.summary.text:
             summary.append(UserMessage(prompt.summary(window.clip(history.summary.text, room // 3))))
             room -= window.size(summary)
-        # No message names those that a summary has taken, or that a sub-agent has from its person's session.
+        # No message names those that a summary has taken.
         named = {file.id for each in history.turns.values() for file in each.asked.attachments or ()}
         files = prompt.earlier_files([file for file in self._attached if file.id not in named], room // 4)
         listing.fit_pages_to(room)

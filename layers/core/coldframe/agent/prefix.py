@@ -32,5 +32,7 @@ def prefix_for(model: Chosen, toolset: Toolset, opened: OpenSpace, context: Cont
         system += f"\n\n{prompt.TOOLS_LEFT_OUT}"
 
     listing.fit_pages_to(min(model.context_tokens // 3, room // 2))  # A briefing may list things too.
-    briefing = "\n".join(filter(None, toolset.briefings(context)))
+    # A sub-agent has the files of its person's session, where more may arrive while it works.
+    files = prompt.earlier_files(context.attached(), room // 4) if context.agent else ""
+    briefing = "\n".join(filter(None, [files, *toolset.briefings(context)]))
     return Prefix(system=system, tools=tools, briefing=window.clip(briefing, room // 2), private=context.private)

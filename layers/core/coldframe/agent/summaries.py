@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 _KEYS_KEPT = 200
 _MAX_TOKENS = 1_500
+_REASONING_TOKENS = 8_000
+"""Reasoning with only a closing tag looks like the summary until the answer is whole."""
 _INSTRUCTIONS = """\
 You summarise a conversation between a person and an assistant who edits a canvas for them. The assistant \
 will have only your summary in place of it. Merge the earlier summary, if there is one, with the new turns. \
@@ -125,7 +127,7 @@ def _answer(model: Chosen, request: ChatRequest, allowed: int, abort: Abort) -> 
     def hear(channel: Channel, piece: str) -> None:
         nonlocal summary
         summary += piece if channel == "text" else ""
-        if window.tokens(summary) > 2 * allowed:
+        if window.tokens(summary) > 2 * allowed + _REASONING_TOKENS:
             raise _Enough
 
     with suppress(_Enough):

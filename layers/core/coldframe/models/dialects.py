@@ -1,8 +1,17 @@
 """The protocols that Coldframe speaks to models. To add one, write its `RemoteModel` and give it a row here."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+
+def _bearer(key: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+def _anthropic_headers(key: str | None) -> dict[str, str]:
+    return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +23,10 @@ class DialectSpec:
     """What a request adds to the base URL. Empty if the dialect has an address of its own, and needs no URL."""
     hosts: str | None = None
     """A pattern for the `host/path` of the providers that are known to want this dialect."""
+    headers: Callable[[str | None], dict[str, str]] = _bearer
+    """For a key, the headers of every request to such a server."""
+    whole_list: str = ""
+    """The query with which the provider lists all of its models, if it would otherwise send a page."""
 
 
 DIALECTS = {
@@ -31,6 +44,8 @@ DIALECTS = {
         "coldframe.models.anthropic.model:AnthropicModel",
         route="/messages",
         hosts=r"api\.anthropic\.com/.*|[^/]+\.(azure\.com|amazonaws\.com|api\.aws)/anthropic/v1",
+        headers=_anthropic_headers,
+        whole_list="?limit=1000",
     ),
     "bedrock": DialectSpec(
         "Bedrock Converse",

@@ -28,8 +28,9 @@ _HEADERS = {
 
 
 class JsonModel(RemoteModel):
-    def _own_headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._config.key}"} if self._config.key else {}
+    @cached_property
+    def _headers(self) -> dict[str, str]:
+        return _HEADERS | DIALECTS[self._config.dialect].headers(self._config.key)
 
     @cached_property
     def _pool(self) -> Pool:
@@ -39,7 +40,7 @@ class JsonModel(RemoteModel):
     def _post(self, body: Json, attempt: Attempt) -> Iterator[Iterator[bytes]]:
         """The answer's body, as it arrives. Raises `Refusal` for any status but a success."""
         path = quote(urlsplit(self._config.url).path, safe="/%:@") + DIALECTS[self._config.dialect].route
-        with closing(self._pool.post(path, _HEADERS | self._own_headers(), encoded(body), attempt)) as exchange:
+        with closing(self._pool.post(path, self._headers, encoded(body), attempt)) as exchange:
             if exchange.status >= 300:
                 raise exchange.refusal()
             if exchange.headers.get("content-encoding", "identity") != "identity":

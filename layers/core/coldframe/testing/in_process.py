@@ -21,7 +21,7 @@ class InProcessModel(CompletionsModel):
 
     @contextmanager
     def _post(self, body: Json, attempt: Attempt) -> Iterator[Iterator[bytes]]:
-        headers = {name.lower(): value for name, value in self._own_headers().items()}
+        headers = {name.lower(): value for name, value in self._headers.items()}
         answer = self._handle(Received("/v1/chat/completions", headers, encoded(body)))
         chunks = _body(answer, attempt)
         if answer.status >= 300:

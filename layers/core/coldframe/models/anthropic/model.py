@@ -13,8 +13,6 @@ from coldframe.models.blocks import LIMIT_REFUSED, alternating, never_blank
 from coldframe.models.chat import ChatRequest, Image, Message, Part, Reply, Text, ToolCall, ToolMessage, UserMessage
 from coldframe.models.endpoint import JsonModel
 
-VERSION = "2023-06-01"
-
 _LEGAL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _LIMIT_OF_OLD_MODELS = 4096
 
@@ -26,9 +24,6 @@ class AnthropicModel(JsonModel):
         "eager": r"eager_input_streaming",
         "default limit": LIMIT_REFUSED,
     }
-
-    def _own_headers(self) -> dict[str, str]:
-        return {"anthropic-version": VERSION} | ({"x-api-key": self._config.key} if self._config.key else {})
 
     def _ask(self, request: ChatRequest, extras: frozenset[str], attempt: Attempt) -> Reply:
         # A request with no tools, such as a summary, is not sent twice: writing the cache would only cost.

@@ -50,8 +50,10 @@ class Stream:
         return Reply(AssistantMessage(parts), self._usage, self._cut_off, late_reasoning)
 
     def _read_to_end(self, chunks: Iterator[bytes]) -> None:
+        is_empty = True
         try:
             for frame in frames(chunks):
+                is_empty = False
                 if frame is DONE:
                     self._attempt.drain(chunks)
                     return
@@ -62,7 +64,8 @@ class Stream:
                 raise
         if self._attempt.abort.is_set():
             raise Aborted
-        if not self._is_finished():
+        # A whole body with nothing in it is how some servers answer a prompt that is too long. The turn sees to that.
+        if not is_empty and not self._is_finished():
             raise broke_off()
 
     def _is_finished(self) -> bool:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from coldframe.models.chat import ModelError
 from coldframe.models.config import ModelConfig
+from coldframe.models.dialects import DIALECTS
 from coldframe.models.discovery.findings import Findings
 from coldframe.models.discovery.questions import Ask, asking
 from coldframe.models.loose_json import as_count, as_object, as_objects, as_text
@@ -30,31 +31,26 @@ _WINDOW_FIELDS = ("max_model_len", "max_input_tokens", "context_length", "contex
 def is_hosted(config: ModelConfig) -> bool:
     """Whether this is a known provider. Those have none of a local server's routes, and cut no prompt silently."""
     host = urlsplit(config.url).hostname or ""
-    return config.dialect == "bedrock" or (bool(_HOSTED.search(host)) and not host.endswith(_OWN_MACHINE))
+    return not DIALECTS[config.dialect].route or (bool(_HOSTED.search(host)) and not host.endswith(_OWN_MACHINE))
 
 
 def discover(config: ModelConfig, seconds: float) -> Findings | None:
     """None if the server gave no answer in time."""
+    dialect = DIALECTS[config.dialect]
     # Azure lists the models that it could deploy, but a request must name a deployment.
-    if config.dialect == "bedrock" or (is_hosted(config) and ".azure.com" in config.url.lower()):
+    if not dialect.route or (is_hosted(config) and ".azure.com" in config.url.lower()):
         return Findings()
     base = urlsplit(config.url).path
-    every = f"?limit={_MAX_MODELS}" if config.dialect == "anthropic" and is_hosted(config) else ""  # Or only 20.
+    every = dialect.whole_list if is_hosted(config) else ""
+    headers = {"Accept": "application/json", "User-Agent": "Coldframe"} | dialect.headers(config.key)
     found = None
-    with suppress(ModelError), asking(config.url, _headers(config), seconds) as ask:
+    with suppress(ModelError), asking(config.url, headers, seconds) as ask:
         found = _from_list(ask(f"{base}/models{every}"), config.model)
         for read in () if is_hosted(config) else (_llama_cpp, _ollama, _lm_studio, _older_lm_studio):
             if own := read(ask, base.removesuffix("/v1"), config.model):
                 return found.model_copy(update=own.model_dump(by_alias=False, exclude_defaults=True))
         return found
     return found and found.model_copy(update={"cut_short": True})
-
-
-def _headers(config: ModelConfig) -> dict[str, str]:
-    headers = {"Accept": "application/json", "User-Agent": "coldframe"}
-    if config.dialect == "anthropic":
-        return headers | {"anthropic-version": "2023-06-01"} | ({"x-api-key": config.key} if config.key else {})
-    return headers | ({"Authorization": f"Bearer {config.key}"} if config.key else {})
 
 
 def _from_list(answer: object, model: str) -> Findings:
