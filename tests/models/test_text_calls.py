@@ -53,9 +53,26 @@ def test_a_call_in_code_or_in_reasoning_does_not_run(model, board, chat):
     board.create(note(id="keep"))
     call = block(WIPE)
     answer = f"```xml\n{call}\n```\n- ~~~\n  {call}\n  ~~~\n`{call}`, ``a ` {call}`` or the <tool_call> tag."
+    answer += f"\n\nOr indented:\n\n    first\n    {call}"
     model.script(Step(Think(call), answer))
 
     assert (chat.ask().text, list(board.entities())) == (answer, ["keep"])
+
+
+def test_a_call_that_is_indented_under_a_lists_item_runs(model, board, chat):
+    model.script(f"Plan:\n\n1. Add it.\n\n    {block(ADD)}", "Done.")
+    chat.ask()
+
+    assert board.texts() == [TEXT]
+
+
+def test_a_sentence_about_the_tags_loses_no_words(model, board, chat):
+    words = "A call goes between <tool_call> and </tool_call>, as in <tool_call>...</tool_call>. "
+    model.script(words + block(ADD), "Done.")
+
+    assert words.strip() in chat.ask().text
+    assert board.texts() == [TEXT]
+    assert "malformed" not in json.dumps(model.requests[1])
 
 
 @pytest.mark.parametrize("source", ["message", "result", "prompt"])
@@ -78,6 +95,7 @@ def test_a_quoted_call_stays_text_however_it_is_respelled(model, ann, source):
         (block('{"name": "create_shapes", "arguments": {"shapes": "}'), "malformed"),
         (block(json.dumps(ADD)[:-1]), "malformed"),
         (block({"arguments": {}}), "malformed"),
+        (block(' create_shapes(text="Hi") '), "malformed"),
         (block(ADD | {"arguments": "shapes"}), "malformed"),
         (Step(block(ADD)[:50], finish="length"), "ran out of output tokens"),
     ],
@@ -101,7 +119,7 @@ def scanned(pieces):
 
 
 SCRAPS = ["<tool_call>", "</tool_call>", "<tool", "<", ">", "`", "``", "```", "~~~", "\n", "\n\n", " ", "\\", '"']
-SCRAPS += ["{", "}", "[", "]", '{"a": 1}', "word", "quoted"]
+SCRAPS += ["{", "}", "[", "]", '{"a": 1}', "word", "quoted", "    ", "- ", "..."]
 
 
 @seeded(500)

@@ -13,6 +13,8 @@ OPENER, CLOSER = "<tool_call>", "</tool_call>"
 
 _STRING_OR_TAG = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|(</?tool_call>)', re.DOTALL)
 _TICKS_OR_BREAK = re.compile(r"`+|\n[ \t\r]*\n")
+_PROSE = re.compile(r" *(?:\.\.\.|…) *\Z|[,.;:]? +(?![\w-]+\s*[{\[(<])[^\W\d]")
+"""How a sentence about the two tags goes on after the first. A call in any notation starts otherwise."""
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -96,6 +98,8 @@ def _block(text: str, *, final: bool) -> tuple[Block, int] | None:
     """The block that starts the text, and where it ends. None if it has not ended, or the tag is only a word."""
     start = len(OPENER)
     tag = next((found for found in _STRING_OR_TAG.finditer(text, start) if found[1]), None)
+    if _PROSE.match(text[start : tag.start() if tag else None]):
+        return None
     if tag and tag[1] == CLOSER:
         return Block(text[start : tag.start()], closed=True), tag.end()
     if not tag and not final:
