@@ -128,6 +128,12 @@ def test_arguments_are_read_as_they_were_meant(model, chat, given, meant):
     assert {name: value for name, value in result.items() if value is not None} == meant
 
 
+def test_a_badly_written_list_is_refused_and_not_taken_for_one_item(model, board, chat):
+    board.create(note("Hi", id="a"))
+
+    assert "valid list" in result_of(model, chat, "describe_canvas", ids="['a', 'b']")["error"]
+
+
 def test_an_mcp_server_gets_the_object_that_was_written_as_text(model, chat, nursery):
     result_of(model, chat, "mcp_nursery_find", filter=json.dumps({"sun": "full"}), tags=["a", '{"b": 1}'], value="7")
 

@@ -44,7 +44,9 @@ def _value(value: Any, schema: Json) -> Any:
     types = {option.get("type") for option in options}
     if isinstance(value, str) and ("object" in types or "string" not in types or any(map(is_open, options))):
         value = _parsed(value) if types & {"object", "array", None} else value
-    if types == {"array"} and not isinstance(value, list) and value not in _BLANK:
+    # Text such as "['a', 'b']" is a list that is badly written, and not one item.
+    broken_list = isinstance(value, str) and value.lstrip().startswith("[")
+    if types == {"array"} and not (isinstance(value, list) or value in _BLANK or broken_list):
         value = [value]
     for option in options:
         if isinstance(value, list) and option.get("type") == "array":
