@@ -4,7 +4,8 @@ import pytest
 
 from coldframe.cli.doctor import examine
 from coldframe.stacks import programs
-from tests.models.local_servers import llama_cpp
+from coldframe.testing import ScriptedModel
+from tests.models.local_servers import llama_cpp, ollama
 
 
 @pytest.fixture
@@ -34,11 +35,12 @@ def test_a_bare_machine_is_told_what_to_install_and_what_for(install, monkeypatc
     assert len(programs.missing()) == 4
 
 
-def test_a_machine_with_every_program_lacks_none_and_no_key_is_printed(install, monkeypatch, capsys):
+def test_a_machine_with_every_program_lacks_none_and_no_key_is_printed(install, model, monkeypatch, capsys):
+    model.about |= llama_cpp(32768)
     for name in ("git", "gitea", "rg", "bwrap", "chromium"):
         install(name)
     install("opencode", "echo 1.20.0")
-    for name, value in {"MODEL": "small", "MODEL_URL": "http://127.0.0.1:1/v1", "MODEL_KEY": "sk-secret"}.items():
+    for name, value in {"MODEL": "small", "MODEL_URL": model.url, "MODEL_KEY": "sk-secret"}.items():
         monkeypatch.setenv(f"COLDFRAME_{name}", value)
 
     healthy = examine()
@@ -64,6 +66,29 @@ def test_a_models_server_is_asked_for_its_window_and_gets_no_chat_request(instal
     assert "note    A model (scripted, with a window of 2,048 tokens, tool mode markers)" in said
     assert "-c 32768. Then restart Coldframe." in said
     assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("about", "advice"),
+    [
+        (None, "Start the server at http://127.0.0.1"),
+        ({}, "taken to be 128,000 tokens"),
+        (ollama(), "only Ollama's default"),
+        (ollama(8192), "gets fewer tools. Raise Context length"),
+    ],
+)
+def test_a_model_is_not_ok_while_its_window_is_unknown_or_small(install, monkeypatch, capsys, about, advice):
+    with ScriptedModel(about=about) as server:
+        monkeypatch.setenv("COLDFRAME_MODEL", "scripted")
+        monkeypatch.setenv("COLDFRAME_MODEL_URL", server.url)
+        if about is not None:
+            examine()
+    if about is None:
+        examine()
+
+    said = capsys.readouterr().out
+    assert "note    A model (scripted" in said
+    assert advice in said
 
 
 @pytest.mark.parametrize(("script", "cause"), [("echo 2.0.1", "is at version 2.0.1"), ("exit 1", "--version` fails")])

@@ -33,11 +33,12 @@ def test_the_way_to_call_tools_is_found(server, about, steps, offered, mode, cal
     assert words in result.detail
 
 
-def test_a_small_window_comes_with_the_way_to_raise_it(server):
-    server.about |= ollama(4096, can=["tools", "vision"])
+@pytest.mark.parametrize("window", [4096, 8192])
+def test_a_small_window_comes_with_the_way_to_raise_it(server, window):
+    server.about |= ollama(window, can=["tools", "vision"])
     result = checked(server, PING)
     assert (result.ok, result.warning) == (True, True)
-    assert (result.suggested.context_tokens, result.suggested.sees_images) == (4096, True)
+    assert (result.suggested.context_tokens, result.suggested.sees_images) == (window, True)
     assert "OLLAMA_CONTEXT_LENGTH" in result.detail
 
 
@@ -70,7 +71,8 @@ def test_a_slow_model_is_told_from_a_broken_one(server, step, ok, warning):
 
 
 def test_a_model_that_rambles_is_hung_up_on(server):
-    assert checked(server, Step("word " * 300, gate := Gate())).ok
+    # One piece, or the server may find the client gone before it gets to the gate.
+    assert checked(server, Step("la" * 750, gate := Gate())).ok
     assert gate.wait_hung_up()
 
 

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from coldframe import text
 from coldframe.agent import prompt
 from coldframe.models.chat import AssistantMessage, Image, Message, Part, ToolCall, ToolMessage, ToolSpec, UserMessage
+from coldframe.models.config import SMALL_WINDOW
 from coldframe.models.markers.prompts import LESSON, REPORT
 from coldframe.models.stored import from_stored
 from coldframe.sessions import Turn
@@ -22,7 +23,6 @@ BYTES_PER_TOKEN = 3
 MIN_ROOM = 500
 """A model whose window leaves less than this for the conversation is not asked."""
 
-_SMALL = 12_000
 _MESSAGE_OVERHEAD = 10
 _NOTICE_TOKENS = 50
 _STUB_LENGTH = 200
@@ -56,7 +56,7 @@ def share(one: str, other: str, allowed: int) -> tuple[str, str]:
 
 def is_small(context_tokens: int) -> bool:
     """Whether the whole prompt would take too much of it. The model is then mostly small too."""
-    return context_tokens < _SMALL
+    return context_tokens < SMALL_WINDOW
 
 
 def room(context_tokens: int, system: str, tools: Sequence[ToolSpec] = (), *, output_limit: int = 0) -> int:

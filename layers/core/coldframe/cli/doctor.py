@@ -9,9 +9,9 @@ from pathlib import Path
 from coldframe.app import Settings
 from coldframe.cli.screen import harmless
 from coldframe.errors import Invalid
-from coldframe.models.config import ModelConfig
+from coldframe.models.config import SMALL_WINDOW, ModelConfig
 from coldframe.models.connection import Connection
-from coldframe.models.discovery import SMALL_WINDOW, is_hosted
+from coldframe.models.discovery import is_hosted
 from coldframe.stacks import programs
 
 _PAGE = Path(__file__).parents[1] / "web" / "static" / "index.html"
@@ -80,12 +80,25 @@ def _settings() -> Iterator[_Finding]:
 
 
 def _model(given: ModelConfig) -> _Finding:
+    state, advice = ("not contacted", None) if is_hosted(given) else _asked(given)
+    return _Finding(f"A model ({given.label}, {state})", "for every answer", advice, optional=True)
+
+
+def _asked(given: ModelConfig) -> tuple[str, str | None]:
+    """What is known of a model once its server has been asked, and any advice."""
     connection = Connection(given, from_variables=True)
     connection.ask_server(wait=True)
-    config, _ = connection.in_force
-    if not connection.findings:
-        state = "not contacted" if is_hosted(given) else "whose server gave no answer"
-        return _Finding(f"A model ({config.label}, {state})", "for every answer")
-    facts = f"a window of {config.context_tokens:,} tokens, tool mode {config.tool_mode}"
-    advice = f"That window is small. {connection.window_advice}" if config.context_tokens < SMALL_WINDOW else None
-    return _Finding(f"A model ({config.label}, with {facts})", "for every answer", advice, optional=True)
+    found, (config, _) = connection.findings, connection.in_force
+    if not found:
+        return "whose server gave no answer", f"Start the server at {given.url}, or correct COLDFRAME_MODEL_URL."
+    if not found.context_tokens:
+        return "whose server did not tell its window", (
+            f"It is taken to be {config.context_tokens:,} tokens: set COLDFRAME_CONTEXT_TOKENS if it is less. "
+            "A wrong URL, key or model name can also be the cause."
+        )
+    state = f"with a window of {config.context_tokens:,} tokens, tool mode {config.tool_mode}"
+    if found.window_assumed:
+        return state, f"The model is not loaded, so that is only {found.server}'s default. Ask again once it is."
+    if config.context_tokens < SMALL_WINDOW:
+        return state, f"That window is small, so it gets fewer tools. {connection.window_advice}"
+    return state, None

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from coldframe.data import Data
 from coldframe.models.chat import Aborted, Channel, ChatRequest, ModelError, ToolSpec, UserMessage
-from coldframe.models.config import ModelConfig, ToolMode
+from coldframe.models.config import SMALL_WINDOW, ModelConfig, ToolMode
 from coldframe.models.connect import connect
-from coldframe.models.discovery import QUESTION_SECONDS, SMALL_WINDOW, Findings, discover, is_hosted, time_limit
+from coldframe.models.discovery import QUESTION_SECONDS, Findings, discover, is_hosted, time_limit
 from coldframe.models.failures import ToolsRefused
 
 _SECONDS = 25

@@ -14,6 +14,8 @@ from coldframe.models.prices import Prices
 ToolMode = Literal["native", "markers"]
 
 MIN_WINDOW = 256
+SMALL_WINDOW = 12_000
+"""Below this a model gets fewer tools, so a person is told how to raise it."""
 _DEFAULT_OUTPUT_TOKENS = 32_000
 
 _VISIBLE_ASCII = re.compile(r"[!-~]*")

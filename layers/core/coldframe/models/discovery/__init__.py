@@ -1,7 +1,7 @@
 """Finding out what a model's server can do, without sending it a chat request."""
 
-from coldframe.models.discovery.findings import GENERAL_ADVICE, SMALL_WINDOW, Findings
+from coldframe.models.discovery.findings import GENERAL_ADVICE, Findings
 from coldframe.models.discovery.questions import QUESTION_SECONDS, time_limit
 from coldframe.models.discovery.servers import discover, is_hosted
 
-__all__ = ["GENERAL_ADVICE", "QUESTION_SECONDS", "SMALL_WINDOW", "Findings", "discover", "is_hosted", "time_limit"]
+__all__ = ["GENERAL_ADVICE", "QUESTION_SECONDS", "Findings", "discover", "is_hosted", "time_limit"]

@@ -9,8 +9,6 @@ from coldframe.models.config import MIN_WINDOW, ModelConfig
 
 Server = Literal["Ollama", "llama.cpp", "LM Studio", "vLLM"]
 
-SMALL_WINDOW = 8000
-"""Below this, a person is told how to raise it."""
 GENERAL_ADVICE = "Choose a model with a larger context window, or give this one more on its server."
 _ADVICE: dict[Server, str] = {
     "Ollama": "Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768.",
