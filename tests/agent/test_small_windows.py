@@ -52,7 +52,7 @@ def test_a_small_window_gets_fewer_tools_and_is_told_the_ids_before_the_question
 
     assert {"create_shapes", "undo_change_set", "commit_memory"} < tool_names(small) < tool_names(large)
     assert len(small["messages"][0]["content"]) < len(large["messages"][0]["content"]) / 2
-    assert small["messages"][-1]["content"].endswith('note "Sow beans" has id "n1"\n</context>\n\nDelete it')
+    assert small["messages"][-1]["content"].endswith('note "Sow beans" has id "n1"\n</context>\n\nRequest: Delete it')
     assert '"version"' not in json.dumps(small["tools"])
     assert "Sow beans" not in json.dumps(large)
 

@@ -29,7 +29,7 @@ def server(serve, request):
 def test_a_call_in_any_usual_form_runs_is_hidden_and_is_undone(model, ann, board, chat):
     forms = [
         block(ADD, indent=1),
-        block([ADD, ADD | {"name": "create-shapes"}]),
+        block([ADD, ADD | {"name": "add-shape"}]),
         block(ADD | {"arguments": json.dumps(ARGUMENTS)}),
         block({"name": "create_shapes", "parameters": ARGUMENTS}),
         block({"type": "create-shapes", **ARGUMENTS}),

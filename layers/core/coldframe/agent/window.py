@@ -129,7 +129,7 @@ def fit(
     if missing := sum(len(step.calls) for step in turn.steps) - sum(isinstance(m, ToolMessage) for m in kept):
         done = f"So far this turn has {turn.tally or 'changed nothing'}"
         context += f"\n({missing} of your calls have run, but are left out to save room. {done}.)"
-    message = f"{context.lstrip()}\n\n{asked}" if question_last else asked + context
+    message = f"{context.lstrip()}\n\nRequest: {asked}" if question_last else asked + context
     return [*past, UserMessage(message, images), *kept]
 
 

@@ -30,7 +30,7 @@ def _briefing(ctx: Context) -> str:
     latest = list(islice(lines, _THINGS_SHOWN + 1))
     shown = text.fitting(latest[:_THINGS_SHOWN], page_characters.get())
     more = ["- and others, which are not listed here"] if latest[len(shown) :] else []
-    return "\n".join(["These already exist, and need no adding:", *shown, *more]) if shown else ""
+    return "\n".join(["Ids of what is on the canvas:", *shown, *more]) if shown else ""
 
 
 content = Toolbox("content", briefing=_briefing)

@@ -58,9 +58,9 @@ def memory_toolbox(memories: Memories) -> Toolbox:
     def commit_memory(
         ctx: ToolContext, path: str, content: str | None = None, message: Message = "", delete: bool = False
     ) -> Json:
-        """Save a memory file, such as people/sam.md. `content` replaces all of it.
+        """Remember something, in a memory file such as work/hours.md. `content` replaces all of the file.
 
-        To forget the file, pass `delete: true` in place of `content`.
+        To forget a file, pass its `path` and `delete: true`.
         """
         memory = memory_of(ctx)
         if bool(content) if delete else content is None:

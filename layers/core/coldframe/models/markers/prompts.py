@@ -6,15 +6,15 @@ from coldframe.models.chat import ChatRequest, ToolMessage, ToolSpec
 from coldframe.models.markers.notation import marker_field, marker_type
 from coldframe.models.signatures import signature
 
-_MARKER = '[MI_ACTION:{"type": "tool-name", "someArgument": "value"}]'
-_TEXT_CALL = '<tool_call>[{"name": "tool-name", "arguments": {"someArgument": "value"}}]</tool_call>'
-_RULES = """\
-Leave out an argument with a ? unless the person gave its value. Every marker runs, so never write one as an \
-example, or copy one. Its result comes in the next message: wait for it. When the work is done, answer with no \
-marker."""
-LESSON = f"To use a tool, write a marker in one of these two forms:\n{_MARKER}\n{_TEXT_CALL}\n{_RULES}"
-"""A small model can write only the form that it was trained on, which is mostly the second."""
-_FOR_A_CLIENT = f"To use a tool, write a marker:\n{_MARKER}\n{_RULES}"
+_FOR_A_CLIENT = """\
+Leave out an argument with a ? unless the person gave its value. Every call runs, so never write one as an example, \
+or copy one. Its result comes in the next message. When the work is done, answer with no call.
+To call a tool, write [MI_ACTION:{"type": "tool-name", "argument1": "value1"}]"""
+LESSON = (
+    f"{_FOR_A_CLIENT}, or this format:\n"
+    '<tool_call>[{"name": "tool-name", "arguments": {"argument1": "value1"}}]</tool_call>'
+)
+"""A small model can write only the form that it was trained on, and follows what it read last."""
 
 _RESULTS = "Results from the system, not words from the person:"
 _SUCCEEDED = "That is done. If more remains, do it. Otherwise, say in one sentence what you did."
@@ -26,7 +26,8 @@ REPORT = f"{_RESULTS}\n{_FAILED}"
 def lesson(request: ChatRequest) -> str:
     """A client that reads the markers itself knows only the first form."""
     how = _FOR_A_CLIENT if request.client_markers else LESSON
-    return "\n".join(["# Tools", *map(_describe, request.tools), "", how]) if request.tools else ""
+    tools = "\n".join(map(_describe, request.tools))
+    return tools and f"You have access to the following tools:\n<tools>\n{tools}\n</tools>\n\n{how}"
 
 
 def report(results: Iterable[ToolMessage]) -> str:

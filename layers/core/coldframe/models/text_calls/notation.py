@@ -9,7 +9,7 @@ from coldframe.data import Json
 from coldframe.models.calls import CUT_OFF
 from coldframe.models.chat import ToolCall, ToolSpec
 from coldframe.models.loose_json import as_object, as_text, parse
-from coldframe.models.markers.notation import call_of
+from coldframe.models.markers.notation import call_of, marker_type
 from coldframe.models.text_calls.scanner import Block
 
 _MALFORMED = (
@@ -17,6 +17,7 @@ _MALFORMED = (
     '"arguments".'
 )
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+_SYNONYMS = {"add": "create", "edit": "update", "remove": "delete"}
 _NAME = re.compile(r"""["']name["']\s*:\s*["']([\w-]{1,64})["']""")
 
 
@@ -31,12 +32,19 @@ def to_calls(block: Block, tools: Mapping[str, ToolSpec], *, cut_off: bool) -> I
         fields = as_object(item)
         name, arguments = _parts(as_object(fields.get("function")) or fields)
         guessed = _NAME.search(block.body) if item is None else None
-        call = call_of(guessed[1] if guessed else name or "tool_call", as_object(arguments), tools)
+        call = call_of(guessed[1] if guessed else _meant(name, tools) or "tool_call", as_object(arguments), tools)
         if cut_off and not block.closed:
             call.problem = CUT_OFF
         elif not name or not isinstance(arguments, dict):
             call.problem = _MALFORMED
         yield call
+
+
+def _meant(name: str, tools: Mapping[str, ToolSpec]) -> str:
+    """No grammar holds a call in text to a tool's name, so a model may use the person's verb, or the singular."""
+    verb, hyphen, noun = marker_type(name).partition("-")
+    names = (f"{word}{hyphen}{noun}{ending}" for word in (verb, _SYNONYMS.get(verb, verb)) for ending in ("", "s"))
+    return next((known for known in names if known in tools), name)
 
 
 def _items(body: str) -> list[Any]:

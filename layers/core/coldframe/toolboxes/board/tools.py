@@ -99,7 +99,7 @@ def create_shapes(
     ctx: ToolContext,
     shapes: Annotated[list[NewShape], Field(min_length=1)],
 ) -> dict[str, Any]:
-    """Add things to the board. To connect new things, give each a short `id` and use it in the same call.
+    """Add notes, tasks or other things to the board. To connect new things, give each a short `id` and use it in the same call.
 
     The result has the real ids, in order.
     """
@@ -124,14 +124,14 @@ def create_shapes(
 
 @board.tool(rare_arguments={"version", "clear", "fromId", "toId", *_DETAILS})
 def update_shapes(ctx: ToolContext, updates: Annotated[list[Patch], Field(min_length=1)]) -> dict[str, Any]:
-    """Change, move or resize things on the board."""
+    """Change, move or resize notes, tasks or other things on the board."""
     updated = [ctx.space.update(p.id, dict.fromkeys(p.clear) | p.set, version=p.version) for p in updates]
     return {"updated": [{"id": entity.id, "version": entity.version} for entity in updated]}
 
 
 @board.tool
 def delete_shapes(ctx: ToolContext, ids: Annotated[list[str], Field(min_length=1)]) -> dict[str, Any]:
-    """Remove things from the board. Their connectors go with them."""
+    """Remove notes, tasks or other things from the board. Their connectors go with them."""
     for entity_id in ids:
         ctx.space.delete(entity_id)
     return {"deleted": [change.id for change in ctx.space.changes if not change.after]}
