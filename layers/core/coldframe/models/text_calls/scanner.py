@@ -11,6 +11,7 @@ from coldframe.models.text_calls.code import Code
 
 OPENER, CLOSER = "<tool_call>", "</tool_call>"
 
+_TAG_END = "tool_call>"
 _STRING_OR_TAG = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|(</?tool_call>)', re.DOTALL)
 _TICKS_OR_BREAK = re.compile(r"`+|\n[ \t\r]*\n")
 _PROSE = re.compile(r" *(?:\.\.\.|…) *\Z|[,.;:]? +(?![\w-]+\s*[{\[(<])[^\W\d]")
@@ -32,8 +33,8 @@ class Scanner:
         self._is_quoted = is_quoted
         self._code = Code()
         self._held: list[str] = []
-        self._awaited = ""
-        """What is held cannot be decided before one of these characters comes."""
+        self._awaited: tuple[str, ...] = ()
+        """What is held is not read again before one of these comes, or a long call would take quadratic time."""
         self._openers = 0
 
     def feed(self, piece: str) -> str:
@@ -42,8 +43,10 @@ class Scanner:
             self._code.unread.append(piece)
             return piece
         self._held.append(piece)
-        if self._awaited and not any(character in piece for character in self._awaited):
-            return ""
+        if self._awaited:
+            recent = "".join(self._held[-len(_TAG_END) :])[-len(piece) - len(_TAG_END) + 1 :]
+            if not any(awaited in recent for awaited in self._awaited):
+                return ""
         return self._scan(final=False)
 
     def flush(self) -> str:
@@ -51,7 +54,7 @@ class Scanner:
 
     def _scan(self, *, final: bool) -> str:
         text, shown = "".join(self._held), []
-        self._awaited = ""
+        self._awaited = ()
 
         def show(length: int) -> str:
             shown.append(text[:length])
@@ -63,7 +66,7 @@ class Scanner:
             in_code = self._is_in_code(text, final=final)
             found = _block(text, final=final) if in_code is False else None
             if not in_code and not found and (in_code is None or not final):
-                self._awaited = "`\n" if in_code is None else ">"
+                self._awaited = ("`", "\n") if in_code is None else (_TAG_END,)
                 break
             self._openers += 1
             check_count(self._openers)

@@ -99,9 +99,9 @@ def create_shapes(
     ctx: ToolContext,
     shapes: Annotated[list[NewShape], Field(min_length=1)],
 ) -> dict[str, Any]:
-    """Add notes, tasks or other things to the board. To connect new things, give each a short `id` and use it in the same call.
+    """Add notes, tasks or other things to the board.
 
-    The result has the real ids, in order.
+    To connect new things, give each a short `id` and use it in the same call. The result has the real ids, in order.
     """
     space = ctx.space
     if repeated := [key for key, count in Counter(shape.id for shape in shapes).items() if key and count > 1]:
