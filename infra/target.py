@@ -85,7 +85,7 @@ class Target:
                 f"AWS does not let account {self.account} use CloudFront yet, which is common for a new account. "
                 "Nothing in the template is wrong. Open a free case under Account and billing at "
                 f'https://console.aws.amazon.com/support/home, and quote "{_UNVERIFIED} before you can add new '
-                f'CloudFront resources". Once AWS has lifted that, run `{self.command("remove")}`, and deploy again.'
+                'CloudFront resources". Once AWS has lifted that, deploy again.'
             )
 
     def _latest_reasons(self) -> Iterator[str]:
