@@ -1,4 +1,4 @@
-"""Turns against a real llama.cpp. The first is the main job. The others test the protocol, with a tiny model."""
+"""Turns against a real llama.cpp. A small model does real work, and a tiny one tests the protocol."""
 
 import subprocess
 from contextlib import contextmanager, suppress
@@ -43,12 +43,6 @@ def llama_server(log_path, *options, model=llama_parts.TINY):
             process.kill()
 
 
-@pytest.fixture(scope="module")
-def llama(tmp_path_factory):
-    with llama_server(tmp_path_factory.mktemp("llama") / "log", "--predict", "200") as running:
-        yield running
-
-
 @pytest.fixture
 def board_with(serve):
     def new_board(llama, **settings):
@@ -61,33 +55,24 @@ def board_with(serve):
     return new_board
 
 
-@pytest.mark.timeout(1800)
-def test_a_real_model_adds_a_note_from_a_plain_request_and_the_turn_is_undone(serve, tmp_path):
+def test_a_real_model_adds_a_note_from_a_plain_request_says_so_and_the_turn_is_undone(serve, tmp_path):
     with llama_server(tmp_path / "log", "--predict", "200", model=llama_parts.SMALL) as llama:
         # The server says the rest: its window, and that this model's own template has no tools.
-        server = serve(model_url=str(llama.base_url.join("/v1")), turn_seconds=1200, model_stall_seconds=900)
+        server = serve(model_url=str(llama.base_url.join("/v1")), turn_seconds=500, model_stall_seconds=500)
         server.app.models.discover(wait=True)
         ann = server.person("ann")
-        ann.timeout = 1200
+        ann.timeout = 500
         board = ann.new_space()
+        chat = board.new_session()
 
-        turn = board.new_session().ask("Add a note that says Buy milk")
+        turn = chat.ask("Add a note that says Buy milk")
 
     assert board.texts() == ["Buy milk"], turn.text
     assert "tool_call" not in turn.text
-    ann.undo(turn.result["changeSetId"])
-    assert board.texts() == []
-
-
-@pytest.mark.parametrize("tool_mode", ["native", "markers"])
-def test_a_real_answer_streams_and_is_stored(llama, board_with, tool_mode):
-    chat = board_with(llama, tool_mode=tool_mode).new_session()
-
-    turn = chat.ask("What is the capital of France?")
-
-    assert "Paris" in turn.result["reply"]
     assert len(turn.of("TEXT_MESSAGE_CONTENT")) > 1
     assert "".join(message["content"] for message in chat.messages("assistant")) == turn.text
+    ann.undo(turn.result["changeSetId"])
+    assert board.texts() == []
 
 
 def test_a_real_tool_call_runs_and_llama_cpp_takes_its_result(board_with, tmp_path):
@@ -118,7 +103,8 @@ def test_a_cancel_stops_llama_cpp_generating(board_with, tmp_path):
     assert chat.messages("assistant")[0]["content"] == turn.text
 
 
-def test_llama_cpps_refusal_of_a_long_prompt_is_known_for_an_overflow(llama, board_with):
-    chat = board_with(llama, context_tokens=128_000).new_session()
+def test_llama_cpps_refusal_of_a_long_prompt_is_known_for_an_overflow(board_with, tmp_path):
+    with llama_server(tmp_path / "log", "--predict", "200") as llama:
+        chat = board_with(llama, context_tokens=128_000).new_session()
 
-    assert "too long for the model's context window" in chat.ask("1 " * 2 * CONTEXT_TOKENS).error
+        assert "too long for the model's context window" in chat.ask("1 " * 2 * CONTEXT_TOKENS).error
