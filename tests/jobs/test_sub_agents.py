@@ -192,7 +192,7 @@ def test_research_changes_nothing_has_no_memory_and_says_when_it_had_no_web(mode
     request = [request for request in heard if request.message == "Look"][-1]
     assert request.tools == {"describe_canvas", "query_content"}
     assert ["error" in result for result in request.results] == [True, True, True, False]
-    assert "wasps" in heard[0].system
+    assert "wasps" in heard[0].context
     assert "wasps" not in json.dumps(request.body)
     assert board.entities() == {}
     assert job["result"].startswith("It is empty.\n\nNo web page was read")
@@ -221,7 +221,7 @@ def test_a_sub_agent_inherits_the_choice_about_memory(model, server, ann, board,
     heard = cast(model, {"Go": [spawn("Look"), "Ok."], "Look": ["Seen."]})
     chat.ask("Go")
     settled(chat)
-    assert ("wasps" in next(request.system for request in heard if request.message == "Look")) is bool(memory)
+    assert ("wasps" in next(request.context for request in heard if request.message == "Look")) is bool(memory)
 
 
 def test_a_job_acts_with_the_rights_that_its_owner_has_now(model, server, ann, board):

@@ -10,7 +10,17 @@ from coldframe.agent.prefix import prefix_for
 from coldframe.agent.services import Services
 from coldframe.agent.worker import Worker
 from coldframe.errors import ColdframeError, NotFound
-from coldframe.models.chat import Channel, ChatRequest, Image, Message, ModelError, Reply, Usage, UserMessage
+from coldframe.models.chat import (
+    AssistantMessage,
+    Channel,
+    ChatRequest,
+    Image,
+    Message,
+    ModelError,
+    Reply,
+    Usage,
+    UserMessage,
+)
 from coldframe.models.stored import to_stored
 from coldframe.sessions import Session
 from coldframe.sessions.entries import Answered, Prefix
@@ -123,7 +133,8 @@ class Asking:
         prefix, room = self._prefix, self._room
         summary: list[Message] = []
         if history.summary and history.summary.text:
-            summary.append(UserMessage(prompt.summary(window.clip(history.summary.text, room // 3))))
+            told = UserMessage(prompt.summary(window.clip(history.summary.text, room // 3)))
+            summary = [told, AssistantMessage.of("Noted.")]  # Or it would run into the person's next message.
             room -= window.size(summary)
         # No message names those that a summary has taken.
         named = {file.id for each in history.turns.values() for file in each.asked.attachments or ()}
