@@ -177,9 +177,8 @@ class Calls:
 
     def _origin(self, opened: OpenSpace) -> Origin:
         turn = self._turn
-        ids = {"id": turn.change_set_id, "run_id": turn.id, "session_id": self._session.id}
-        words = "After a sub-agent's report" if turn.asked.report else turn.asked.text
-        return opened.new_origin("turn", text.label(words)).model_copy(update=ids)
+        ids = {"id": turn.change_set_id, "run_id": turn.id, "session_id": self._session.id, "asked_seq": turn.asked_seq}
+        return opened.new_origin("turn").model_copy(update=ids)
 
 
 def _committed(services: Services, session: Session, turn: Turn, key: str, receipt: Receipt) -> Returned:

@@ -91,4 +91,4 @@ _ENDINGS = {"done": "is done", "failed": "failed", "cancelled": "was cancelled"}
 
 
 def _subject(job: Job) -> str:
-    return f"The {job.kind} job in channel {text.to_json(job.channel_id)} ({text.to_json(job.origin.label)})"
+    return f"The {job.kind} job in channel {text.to_json(job.channel_id)} ({text.to_json(job.label)})"

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from coldframe import text
 from coldframe.data import Data, Json, now
 from coldframe.ids import space_of
 from coldframe.models.chat import Usage
@@ -83,6 +84,10 @@ class Job(Data):
     @property
     def user_id(self) -> str:
         return self.origin.actor_id
+
+    @property
+    def label(self) -> str:
+        return text.label(self.prompt)
 
     @property
     def space_id(self) -> str:

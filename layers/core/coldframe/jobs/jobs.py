@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from coldframe import text
 from coldframe.accounts import User
 from coldframe.agent import ToolContext, Turns
 from coldframe.agent.services import Services
@@ -186,8 +185,6 @@ class Jobs:
             id=new_id_in(ctx.space.id),
             source="job",
             actor_id=ctx.user.id,
-            actor_name=ctx.user.name,
-            label=text.label(task.prompt),
             run_id=f"{root}-{name}",
             session_id=root,
             under=ctx.origin.lineage,

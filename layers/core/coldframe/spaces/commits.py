@@ -21,9 +21,10 @@ class Origin(Data):
     id: str
     source: Source
     actor_id: str
-    actor_name: str
+    asked_seq: int | None = None
+    """For a turn: where its message is in its session's log. The words stay there, so that they can be deleted."""
     label: str | None = None
-    """The author's own words. Nobody else sees them."""
+    """In place of that, format 1 stored the start of the message. Only `undo.reader` may show it."""
     run_id: str | None = None
     session_id: str | None = None
     under: list[str] | None = None

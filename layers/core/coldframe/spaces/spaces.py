@@ -67,9 +67,8 @@ class OpenSpace:
     def change_sets(self, state: State | None = None) -> ChangeSets:
         return ChangeSets(self._records, self.space.id, state or self.state)
 
-    def new_origin(self, source: Source, label: str | None = None) -> Origin:
-        user = self.user
-        return Origin(id=new_id_in(self.space.id), source=source, actor_id=user.id, actor_name=user.name, label=label)
+    def new_origin(self, source: Source) -> Origin:
+        return Origin(id=new_id_in(self.space.id), source=source, actor_id=self.user.id)
 
     def write(
         self, origin: Origin, build: Callable[[Draft], Commit | None], call: CallKey | None = None

@@ -107,4 +107,4 @@ class JobEffects:
     def reverse(self, user: User, refs: Sequence[str], *, preview: bool) -> Reversal:
         """The undo cancels them itself, whoever asks for it. This only names them in its preview."""
         running = (job for ref in refs if preview for job in self._jobs().chain_from(ref) if not job.outcome)
-        return Reversal(reverts=[job.origin.label or job.kind for job in running])
+        return Reversal(reverts=[job.label or job.kind for job in running])

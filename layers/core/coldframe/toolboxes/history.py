@@ -25,7 +25,8 @@ def history_toolbox(spaces: Callable[[], Spaces], undo: Callable[[], Undo]) -> T
         page = change_sets.page(ctx.user, cursor, min(limit, _MOST_LISTED))
         # Where another member's note can steer the assistant, it learns nothing of the person's other sessions.
         session = None if ctx.private else ctx.session_id
-        items = fitting(show(change_sets, found, ctx.user, only_session=session).to_dict() for found in page.items)
+        reader = undo().reader(ctx.user)
+        items = fitting(show(change_sets, found, reader, only_session=session).to_dict() for found in page.items)
         return {"items": items, "next": items[-1]["id"] if page.items[len(items) :] else page.next}
 
     @history.tool

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from coldframe.accounts import User
 from coldframe.data import Data
 from coldframe.spaces import Change, ChangeSet, OpenSpace, Source, Tally
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.draft import same
+from coldframe.undo.reader import Reader
 
 
 class Actor(Data):
@@ -33,15 +33,15 @@ class ChangeSetShown(Data):
 
 
 def show(
-    change_sets: ChangeSets, change_set: ChangeSet, reader: User, *, only_session: str | None = None
+    change_sets: ChangeSets, change_set: ChangeSet, reader: Reader, *, only_session: str | None = None
 ) -> ChangeSetShown:
     """With `only_session`, even the reader's own words are shown only if they were said in that session."""
     origin, undoers = change_set.origin, change_sets.undoers(change_set)
     subject, flips = change_set, 0
     while subject.origin.source in ("undo", "redo"):
         subject, flips = change_sets.get(subject.undoes[0]), flips + 1
-    own = subject.origin.actor_id == reader.id and only_session in (None, subject.origin.session_id)
-    words = (own and subject.origin.label) or _changed(change_sets.with_its_jobs(subject), reader)
+    label = reader.label_of(subject) if only_session in (None, subject.origin.session_id) else None
+    words = label or _changed(change_sets.with_its_jobs(subject), reader)
     return ChangeSetShown(
         id=origin.id,
         summary=f"{'Undo' if flips % 2 else 'Redo'}: {words}" if flips else words,
@@ -49,7 +49,7 @@ def show(
         source=origin.source,
         run_id=origin.run_id,
         parent_id=origin.under[-1] if origin.under else None,
-        actor=Actor(id=origin.actor_id, name=origin.actor_name),
+        actor=Actor(id=origin.actor_id, name=reader.author_of(origin)),
         created_at=change_set.created_at,
         undone=bool(undoers),
         toggle_id=undoers[0].id if undoers else origin.id,
@@ -65,7 +65,7 @@ def net_changes(opened: OpenSpace, change_set: ChangeSet) -> Sequence[Change]:
     return [change for change in net.values() if not same(change.before, change.after)]
 
 
-def _changed(change_sets: Sequence[ChangeSet], reader: User) -> str:
+def _changed(change_sets: Sequence[ChangeSet], reader: Reader) -> str:
     tally = sum((change_set.tally for change_set in change_sets), Tally())
     words = str(tally if change_sets[0].origin.actor_id == reader.id else Tally(counts=tally.counts))
     return words[0].upper() + words[1:]

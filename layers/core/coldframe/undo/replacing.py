@@ -36,7 +36,8 @@ class Replacing:
         self.sessions.transcript(session.id).read()
         replacement = self._find(session, turn_id)
         change_sets = self.spaces.open(user, session.space_id).change_sets()
-        shown = [show(change_sets, found, user) for found in self._in_effect(user, session, replacement)]
+        reader = self.undo.reader(user)
+        shown = [show(change_sets, found, reader) for found in self._in_effect(user, session, replacement)]
         return Replaceable(turns=len(replacement.turns), change_sets=shown)
 
     def replace(

@@ -20,6 +20,7 @@ from coldframe.spaces import CallKey, ChangeSet, Commit, Draft, OpenSpace, Origi
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.directory import require
 from coldframe.undo.reach import Reach
+from coldframe.undo.reader import Reader
 from coldframe.undo.revert import Preview, UndoConflict
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,9 @@ class Undo:
         self._turns = turns
         self._effects = effects
         self._clock = clock
+
+    def reader(self, user: User) -> Reader:
+        return Reader(user, self._jobs.services.accounts, self._sessions, self._jobs)
 
     def preview(self, user: User, change_set_id: str) -> Preview:
         opened, target = self._spaces.open_change_set(user, change_set_id)

@@ -21,8 +21,8 @@ def list_change_sets(
 ) -> Page[ChangeSetShown]:
     """Newest first."""
     change_sets = app.spaces.open(user, space_id).change_sets()
-    page = change_sets.page(user, cursor, limit)
-    return Page(items=[show(change_sets, found, user) for found in page.items], next=page.next)
+    page, reader = change_sets.page(user, cursor, limit), app.undo.reader(user)
+    return Page(items=[show(change_sets, found, reader) for found in page.items], next=page.next)
 
 
 @router.get("/change-sets")
@@ -31,13 +31,14 @@ def get_change_sets(
 ) -> Page[ChangeSetShown]:
     """Several of one space, in the order that they are asked for."""
     change_sets = app.spaces.open_change_set(user, ids[0])[0].change_sets()
-    return Page(items=[show(change_sets, change_sets.seen_by(user, each), user) for each in ids])
+    reader = app.undo.reader(user)
+    return Page(items=[show(change_sets, change_sets.seen_by(user, each), reader) for each in ids])
 
 
 @router.get("/change-sets/{id}")
 def get_change_set(app: TheApp, user: Caller, change_set_id: Id) -> ChangeSetShown:
     opened, change_set = app.spaces.open_change_set(user, change_set_id)
-    return show(opened.change_sets(), change_set, user)
+    return show(opened.change_sets(), change_set, app.undo.reader(user))
 
 
 @router.get("/change-sets/{id}/changes")
