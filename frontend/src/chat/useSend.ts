@@ -53,7 +53,7 @@ export function useSend(session: () => Promise<string>) {
     mutationFn: async ({ message, modelId, attachments }: Outgoing) => {
       const body = { message, modelId, ...surroundings() };
       const [files, id] = await Promise.all([attachments ?? [], session()]);
-      await once([message, files], (key) => conversationOf(id).send(body, files, key));
+      await once([id, message, files], (key) => conversationOf(id).send(body, files, key));
     },
     meta: { showsOwnError: true },
   });

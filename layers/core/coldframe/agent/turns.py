@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from coldframe import text
+from coldframe import idempotency, text
 from coldframe.agent import approvals
 from coldframe.agent.dispatch import Dispatch, ending_now, first_start
 from coldframe.agent.endings import Ending
@@ -44,16 +44,20 @@ class Turns:
         """Start or queue a turn, which then runs whether or not anyone follows it. A known key starts none."""
         require_own(session)
         turn_id = turn_id_of(session, key)
-        if follower := self.follow(session, turn_id):
+        fingerprint = idempotency.fingerprint(question.to_dict()) if key else None
+        if follower := self.follow(session, turn_id, fingerprint):
             return follower
-        asked = self.admit(session, question, turn_id).model_copy(update={"client_markers": client_markers})
+        asked = self.admit(session, question, turn_id)
+        asked.client_markers, asked.fingerprint = client_markers, fingerprint
         return self._begin(session, asked, lambda history: [asked, first_start(history, session, asked)])
 
-    def follow(self, session: Session, turn_id: str) -> Follower | None:
-        """A turn from its start, if the session knows it."""
+    def follow(self, session: Session, turn_id: str, fingerprint: str | None) -> Follower | None:
+        """A turn from its start, if the session knows it. Raises `Invalid` if another request started it."""
         transcript = self._sessions.transcript(session.id)
         if not (seq := transcript.read().asked_seq(turn_id)):
             return None
+        if first := transcript.asked(turn_id):
+            idempotency.require_same(first.fingerprint, fingerprint)
         self._ensure_lease(session)
         return Follower(transcript, Cursor(seq), turn=turn_id)
 
@@ -180,7 +184,8 @@ class Turns:
         def decide(history: History) -> list[Entry]:
             nonlocal lease, denied
             lease, denied = None, []
-            if history.asked_seq(asked.turn):
+            if first := transcript.asked(asked.turn):
+                idempotency.require_same(first.fingerprint, asked.fingerprint)
                 return []
             if not history.pending:
                 entries = start(history)

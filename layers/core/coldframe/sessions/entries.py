@@ -49,6 +49,8 @@ class Asked(Data):
     report: Report | None = None
     follow_up: int = 0
     """How many turns in a row, this one included, were started by a report and not by the person."""
+    fingerprint: str | None = None
+    """Of the request, if it had an idempotency key."""
 
 
 class Started(Data):

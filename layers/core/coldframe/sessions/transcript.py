@@ -9,7 +9,7 @@ from functools import partial
 
 from coldframe.errors import Conflict
 from coldframe.models.chat import Channel
-from coldframe.sessions.entries import Batch, Cleared, Entry, Summarized, Wrote
+from coldframe.sessions.entries import Asked, Batch, Cleared, Entry, Summarized, Wrote
 from coldframe.sessions.history import History
 from coldframe.storage import Log
 from coldframe.storage.retries import persist
@@ -116,6 +116,18 @@ class Transcript:
 
     def after(self, seq: int, limit: int | None = None) -> list[Batch]:
         return [Batch.of(row) for row in persist(lambda: self._log.read(self._name, after=seq, limit=limit))]
+
+    def asked(self, turn_id: str) -> Asked | None:
+        """How a turn was asked. One that was summarised or replaced is read back from the log."""
+        if turn := self.history.turns.get(turn_id):
+            return turn.asked
+        seq = self.history.asked_seq(turn_id)
+        while seq and (batches := self.after(seq - 1, _PAGE)):
+            for entry in (entry for batch in batches for entry in batch.entries):
+                if isinstance(entry, Asked) and entry.turn == turn_id:
+                    return entry
+            seq = batches[-1].seq + 1
+        return None
 
     def backwards(self, before: int | None = None) -> Iterator[Batch]:
         """Newest first, and no further back than the last clearing."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from coldframe import idempotency
 from coldframe.accounts import User
 from coldframe.agent import Question, Turns
 from coldframe.agent.turns import require_own, title_of, turn_id_of
@@ -45,7 +46,8 @@ class Replacing:
     ) -> Follower:
         """Ask a turn's question again, with `changes` to it. The undos come first, and each is safe to repeat."""
         new_id = turn_id_of(session, key)
-        if follower := self.turns.follow(session, new_id):
+        fingerprint = idempotency.fingerprint(turn_id, changes, undo) if key else None
+        if follower := self.turns.follow(session, new_id, fingerprint):
             return follower
         replacement = self._find(session, turn_id)
         first = replacement.turns[0].asked
@@ -55,6 +57,7 @@ class Replacing:
         question = Question.model_validate(same | {"attachment_ids": [a.id for a in first.attachments or ()]} | changes)
         # Before anything is undone, since this may refuse.
         asked = self.turns.admit(session, question, new_id)
+        asked.fingerprint = fingerprint
 
         undo = undo and any(turn.tally for turn in replacement.turns)
         if undo:
