@@ -1,12 +1,16 @@
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image
+from pypdf import PdfWriter
+from pypdf.annotations import FreeText
 
 from coldframe.attachments.contents import examine
 from coldframe.errors import Invalid, TooLarge
 from tests.attachments.files import pdf, picture
 
+SAMPLES = Path(__file__).with_name("samples")
 FRENCH = "plante;prix\ncéleri à côtes;3 €\nmâche d\u2019été;2 €\n"
 
 
@@ -14,12 +18,47 @@ FRENCH = "plante;prix\ncéleri à côtes;3 €\nmâche d\u2019été;2 €\n"
     ("encoding", "words"),
     [
         *((encoding, FRENCH) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+        *(("cp1252", short) for short in ("Price: £5", "item,price\ntea,£3.50\n", "½ cup", "10 µg", "Müller;12\n")),
+        ("cp1252", "Il file è molto vecchio."),
+        ("cp874", "สวัสดีครับ ยินดีต้อนรับ"),
         ("shift_jis", "品名,メモ\nトマト,東京で種を買う。\n"),
     ],
 )
 def test_text_is_read_in_its_encoding(encoding, words):
     found = examine("List.CSV", words.replace("\n", "\r\n").encode(encoding))
     assert (found.kind, found.content_type, found.for_model.decode()) == ("text", "text/csv", words)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1250", "cp932"])
+def test_a_short_spreadsheet_is_read_as_excel_saved_it(encoding):
+    data = (SAMPLES / f"stock.{encoding}.csv").read_bytes()
+    assert examine("stock.csv", data).for_model.decode() == data.decode(encoding).replace("\r\n", "\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_is_read_without_its_colour_codes(encoding):
+    log = (SAMPLES / "coloured.log").read_text()
+    words = examine("run.log", log.encode(encoding)).for_model.decode()
+    assert words.startswith("2026-03-14 09:00:00 INFO bed 0 watered for ten minutes\n")
+    assert ("\x1b" in words, words.count("\n")) == (False, log.count("\n"))
+
+
+def test_a_forms_answers_are_read_with_their_labels():
+    words = examine("order.pdf", (SAMPLES / "filled-form.pdf").read_bytes()).for_model.decode()
+    assert words.endswith("Variety (field variety): Purple kohlrabi\nPackets (field packets): 417")
+
+
+def test_ticks_and_comments_on_a_pdf_are_read():
+    writer = PdfWriter(clone_from=io.BytesIO(pdf("Organic")))
+    for name, state in (("yes", "/On"), ("no", "/Off")):
+        box = {"/Subtype": "/Widget", "/FT": "/Btn", "/T": name, "/AS": state, "/Rect": [0, 98, 8, 108]}
+        writer.add_annotation(0, box)
+    writer.add_annotation(0, FreeText(text="Ask Sam", rect=(0, 0, 90, 20)))
+    writer.write(file := io.BytesIO())
+
+    words = examine("a.pdf", file.getvalue()).for_model.decode()
+
+    assert words.endswith("page]\nOrganic (field yes): ticked (On)\nComment: Ask Sam")
 
 
 def test_a_pdf_is_known_by_its_content_and_read_with_page_markers_even_if_printing_is_forbidden():

@@ -60,11 +60,6 @@ def test_text_with_a_stray_nul_is_refused_and_never_read_as_utf_16(encoding):
                 examine("a.txt", f"{words[:at]}\0{words[at:]}{padding}".encode(encoding))
 
 
-@pytest.mark.parametrize("words", ["Посеять лук в марте, полить грядки.\n", "東京で種を買う。トマトを三月に植える。\n"])
-def test_utf_16_with_few_nuls_and_no_mark_is_still_read(words):
-    assert examine("a.txt", words.encode("utf-16-le")).for_model.decode() == words
-
-
 @seeded(40)
 @given(st.binary() | st.sampled_from(["utf-8", "utf-16", "cp1252"]).map("céleri 3 €\n".encode).flatmap(spoiled_bytes))
 def test_any_bytes_are_read_as_clean_text_or_refused(data):

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from coldframe.attachments import converter
+from coldframe.decoding import as_text
 from coldframe.errors import Invalid, TooLarge
-from coldframe.file_types import as_text, suffix_of
+from coldframe.file_types import suffix_of
 
 _SECONDS = 25
 """Well within the minute that a request has on AWS."""

@@ -8,7 +8,12 @@ import io
 import math
 import sys
 import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pypdf import PageObject
 
 REFUSED = 3
 """The exit status with which the output is a sentence for the person."""
@@ -35,7 +40,7 @@ def _pdf(data: bytes) -> bytes:
     pages, length = [], 0
     for page in reader.pages:
         try:
-            pages.append(page.extract_text().strip())
+            pages.append(_page_text(page))
         except LimitReachedError:
             raise MemoryError from None
         if (length := length + len(pages[-1])) > _MAX_CHARACTERS:
@@ -50,6 +55,49 @@ def _pdf(data: bytes) -> bytes:
         for number, words in enumerate(pages, 1)
     )
     return "\n\n".join(marked).encode(errors="replace")
+
+
+def _page_text(page: "PageObject") -> str:
+    """What is printed, then what was filled in or written on it, which a PDF keeps apart from the page."""
+    printed: list[tuple[float, float, str]] = []
+
+    def note(words: str, page_matrix: Sequence[float], text_matrix: Sequence[float], *_: object) -> None:
+        (a, b, c, d, e, f), (x, y) = page_matrix, text_matrix[4:]
+        if words.strip():
+            printed.append((a * x + c * y + e, b * x + d * y + f, words.strip()))
+
+    words = page.extract_text(visitor_text=note if "/Annots" in page else None).strip()
+    added = [line for annotation in page.annotations or () for line in _added(annotation.get_object(), printed)]
+    return "\n".join([words, "[Filled in or written on this page]", *added]).strip() if added else words
+
+
+def _added(annotation: Any, printed: Sequence[tuple[float, float, str]]) -> Iterator[str]:
+    if not isinstance(annotation, dict):  # A reference to nothing.
+        return
+    field: Any = annotation
+    if field.get("/Subtype") != "/Widget":
+        if (
+            field.get("/Subtype") != "/Link"
+            and isinstance(comment := field.get_inherited("/Contents"), str)
+            and comment
+        ):
+            yield f"Comment: {comment}"
+        return
+    value, is_button = field.get_inherited("/V"), field.get_inherited("/FT") == "/Btn"
+    if is_button:  # Each of a group of radio buttons has the group's value, but only one shows it.
+        state = str(field.get("/AS", value) or "/Off")
+        value = None if state == "/Off" else f"ticked ({state[1:]})"
+    elif hasattr(value, "get_data"):  # A long text.
+        value = value.get_data().decode("utf-16" if value.get_data()[:1] == b"\xfe" else "cp1252", errors="replace")
+    if value and isinstance(value, str | list):
+        # A field's own name is often only "Text1", so the words beside it matter more.
+        xs, ys = sorted(field["/Rect"][::2]), sorted(field["/Rect"][1::2])
+        row = [
+            (abs(x - xs[0]), words) for x, y, words in printed if ys[0] - 3 <= y <= ys[1] and (is_button or x < xs[0])
+        ]
+        name = field.get_inherited("/TU") or field.get_inherited("/T") or "unnamed"
+        label = f"{min(row)[1].rstrip(':')} (field {name})" if row else f"Field {name}"
+        yield f"{label}: {value if isinstance(value, str) else ', '.join(map(str, value))}"
 
 
 def _image(data: bytes) -> bytes:

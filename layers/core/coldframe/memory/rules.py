@@ -3,8 +3,8 @@
 import re
 
 from coldframe import text
+from coldframe.decoding import as_text
 from coldframe.errors import Invalid, TooLarge
-from coldframe.file_types import as_text
 from coldframe.memory import paths
 from coldframe.memory.commits import Files
 from coldframe.memory.snapshot import Snapshot

@@ -1,0 +1,35 @@
+"""Bytes as text, however they were saved. docs/attachments.md says how the detector was chosen."""
+
+import codecs
+import json
+import re
+
+_COLOUR_CODE = r"\x1b(\[[0-?]*[ -/]*[@-~]|\(B|\][^\x07\x1b]*(\x07|\x1b\\))"
+_BINARY = r"[\x00-\x08\x0e-\x19\x1c-\x1f]"
+_WESTERN_SIGN = re.compile(rb"(?<![\x80-\xff])(\xa3\d|m\xb2|\xbd\s|\d ?\xb5[a-z])(?![\x80-\xff])")
+"""As in £5, m², ½ cup and 5 µg. Detectors weigh only letters, and every one of them reads the first as Polish."""
+
+
+def as_text(data: bytes, charset: str | None = None) -> str | None:
+    """With LF for its line ends, and no colour codes. None if it is not text. `charset` is what a web page declares."""
+    import chardetng_py
+    import webencodings
+
+    if charset:
+        content = webencodings.decode(data, charset)[0]
+    elif _is_wide(data):
+        content = data.decode(json.detect_encoding(data), errors="replace")
+    else:
+        data = re.sub(_COLOUR_CODE.encode(), b"", data)
+        if re.search(_BINARY.encode(), data):
+            return None
+        # A browser passes the site's country as a hint.
+        detected = chardetng_py.detect(data, allow_utf8=True, tld=b"uk" if _WESTERN_SIGN.search(data) else None)
+        content = webencodings.decode(data, detected.replace("cp874", "windows-874"))[0]
+    content = re.sub(_COLOUR_CODE, "", re.sub(r"\r\n?", "\n", content))
+    return None if not charset and re.search(_BINARY, content) else content
+
+
+def _is_wide(data: bytes) -> bool:
+    """UTF-16 and UTF-32 have a mark, or many NULs. Other text has none."""
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data.count(0) > len(data) / 4
