@@ -30,7 +30,10 @@ def first_token(model):
 
 def crowds(model):
     for turns, most in ((50, 100), (200, None)):
-        with ours.data_folder() as (folder, tenant), ours.served(model, folder, tenant) as server:
+        with (
+            ours.data_folder() as (folder, tenant),
+            ours.served(model, folder, tenant, max_running_turns=turns) as server,
+        ):
             ours.ask_w1(tenant.new_session(server.person))
             sessions = [tenant.new_session(server.person) for _ in range(turns)]
             heard = asyncio.run(_at_once(sessions))

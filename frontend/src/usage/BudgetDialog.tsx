@@ -26,8 +26,9 @@ export function BudgetDialog({ person: { userId, name, budget, hasOwnBudget } }:
     <Dialog title={`Monthly budget for ${name}`} onClose={closeDialog}>
       <Form submitLabel="Save" onSubmit={save} onCancel={closeDialog} actions={resetButton}>
         <p className="muted">
-          It replaces the server's default. At either limit no new work starts, while what is under way runs
-          to its end.
+          It replaces the server's default. At either limit, work stops before its next request to a model. A
+          limit in dollars counts only models that have prices. Others are refused, unless tokens are limited
+          too.
         </p>
         <div className="fields">
           <Field label="Dollars" name="cost" step="any" defaultValue={budget.cost ?? ""} {...LIMIT} />

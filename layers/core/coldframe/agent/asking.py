@@ -2,10 +2,10 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from coldframe.agent import listing, prompt, summaries, window
+from coldframe.agent.metering import MeteredRequest, Spending
 from coldframe.agent.prefix import prefix_for
 from coldframe.agent.services import Services
 from coldframe.agent.worker import Worker
@@ -18,7 +18,6 @@ from coldframe.models.chat import (
     Message,
     ModelError,
     Reply,
-    Usage,
     UserMessage,
 )
 from coldframe.models.stored import to_stored
@@ -33,13 +32,14 @@ _TOO_SMALL = "The model's context window is too small: the instructions and tool
 class Asking:
     """Lasts a turn, or until it pauses. The prompt's prefix stays the same even across a pause."""
 
-    def __init__(self, services: Services, session: Session, worker: Worker) -> None:
+    def __init__(self, services: Services, session: Session, worker: Worker, spending: Spending) -> None:
         opened = services.open_space(session)
         self._ledger = opened.ledger
         self._worker = worker
+        self._spending = spending
         self._limits = services.limits
         self._model = services.model(worker.turn.asked.model_id)
-        self._summarizer = services.meter.metering(self._model, session.user_id, "summaries")
+        self._summarizer = spending.summarizer(self._model)
         self._attachments, self._session = services.attachments, session
         self._images: dict[str, Image] = {}
         context = services.context(session, worker.turn, opened)
@@ -72,7 +72,8 @@ class Asking:
             calls=reply.calls,
             since=since,
             parts=to_stored(reply.message),
-            usage=reply.usage,
+            usage=self._spending.of(turn.next_message),
+            charged=self._spending.budgeted or None,
             corrected=_corrected(reply),
             reasoning_refused=reply.reasoning_refused or None,
         )
@@ -97,8 +98,7 @@ class Asking:
             return reply
         if (shorter := self._shortened(request)) == request:
             return reply
-        second = self._send_shorter(shorter)
-        return replace(second, usage=(reply.usage or Usage()) + (second.usage or Usage()))
+        return self._send_shorter(shorter)
 
     def _shortened(self, request: ChatRequest) -> ChatRequest:
         """The provider counts otherwise than we do, or the window in the settings is too large."""
@@ -150,7 +150,13 @@ class Asking:
         # Some servers, such as Ollama, would drop the start of the prompt and say nothing.
         if window.size(request.messages) > self._most:
             raise self._too_small()
-        return self._worker.wait_for(partial(self._model.chat.answer, request, self._worker.listen()))
+        self._spending.require(self._model)
+        message, counted = self._worker.turn.next_message, MeteredRequest(self._model, request, self._worker.listen())
+        try:
+            return self._worker.wait_for(counted.send)
+        finally:
+            # Here, since the request's own thread is left behind when the turn stops.
+            self._spending.add(message, counted.usage)
 
     def _summarize(self) -> None:
         work = partial(summaries.summarize, self._worker.transcript, self._summarizer, self._room, self._limits)

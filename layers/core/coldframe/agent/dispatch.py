@@ -9,11 +9,13 @@ from coldframe.agent import approvals
 from coldframe.agent.calls import close_open
 from coldframe.agent.endings import Ending
 from coldframe.agent.loop import Loop
+from coldframe.agent.metering import Spending
 from coldframe.agent.services import Services
 from coldframe.agent.upkeep import Upkeep
 from coldframe.agent.worker import Superseded, Worker
 from coldframe.clock import Lease
 from coldframe.data import now
+from coldframe.errors import OverLimit
 from coldframe.ids import new_id_in
 from coldframe.sessions import History, Session, Turn
 from coldframe.sessions.entries import Asked, Decided, Entry, Started, Wrote, message_id
@@ -56,6 +58,12 @@ class Dispatch:
         if self.waits(transcript):
             return lease.postpone(_until_expiry(pending[0]))
         turn, attempt = pending[0], pending[0].attempt + 1
+        try:
+            # One that was cancelled has only to end.
+            if not turn.cancelled:
+                self._services.starts.count(session.user_id, session_id=session.id)
+        except OverLimit as full:
+            return lease.postpone(full.retry_after or 0)
         # If the lease has changed hands since it fell due, the turn that we see is new, and has its worker.
         if lease.confirm() and self._claim(session, transcript, turn, attempt):
             self._work(session, Worker(transcript, turn, attempt, lease, self._services.limits), lease)
@@ -81,7 +89,7 @@ class Dispatch:
     def _claim(self, session: Session, transcript: Transcript, turn: Turn, attempt: int) -> bool:
         claimed = False
         if turn.running and not turn.paused:
-            self._services.charge(session, turn, attempt - 1)
+            Spending(self._services.meter, session, turn, attempt - 1).settle()
 
         def decide(history: History) -> list[Entry]:
             nonlocal claimed

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from coldframe.errors import INTERNAL, ColdframeError, NotFound, Unavailable
-from coldframe.models.chat import ModelError
+from coldframe.errors import INTERNAL, ColdframeError, NotFound, OverLimit, Unavailable
+from coldframe.models.chat import ModelError, Usage
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Answered, Entry, Failure, Finished, Result, Returned, Wrote
 
@@ -23,10 +23,18 @@ class Ending:
     truncated: str | None = None
     failure: Failure | None = None
     warning: str | None = None
+    usage: Usage | None = None
+    """Of a last request that gave no whole answer."""
 
     @classmethod
     def failed(cls, code: str, cause: str) -> "Ending":
         return cls(failure=Failure(code=code, message=f"{cause} {KEPT}"))
+
+    @classmethod
+    def over(cls, limit: OverLimit, turn: Turn) -> "Ending":
+        if turn.steps:
+            return cls(truncated=f"I had to stop here. {limit} {KEPT}")
+        return cls(failure=Failure(code="refused", message=str(limit)))
 
     @classmethod
     def of(cls, error: Exception) -> "Ending":
@@ -65,7 +73,7 @@ class Ending:
             warning=self.warning,
         )
         failure = None if turn.cancelled else self.failure
-        return [*last, Finished(turn=turn.id, result=result, failure=failure, closing=closing)]
+        return [*last, Finished(turn=turn.id, result=result, failure=failure, closing=closing, usage=self.usage)]
 
     def _closing(self, turn: Turn) -> str | None:
         done = f"I {turn.tally}." if turn.tally else "Nothing was changed."

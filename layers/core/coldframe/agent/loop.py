@@ -6,7 +6,7 @@ was taken over half way.
 
 import logging
 import time
-from functools import partial
+from dataclasses import replace
 
 from coldframe import logs
 from coldframe.agent import guards
@@ -15,9 +15,10 @@ from coldframe.agent.asking import Asking
 from coldframe.agent.calls import Calls, close_open
 from coldframe.agent.endings import Ending
 from coldframe.agent.guards import Truncated
+from coldframe.agent.metering import Spending
 from coldframe.agent.services import Services
 from coldframe.agent.worker import Stopped, Superseded, Worker
-from coldframe.errors import ColdframeError, Unavailable
+from coldframe.errors import ColdframeError, OverLimit, Unavailable
 from coldframe.sessions import Session
 from coldframe.sessions.entries import Awaiting, Entry, Paused
 
@@ -32,30 +33,31 @@ class Loop:
         self._session = session
         self._worker = worker
         self._calls = Calls(services, session, worker)
+        self._spending = Spending(services.meter, session, worker.turn, worker.attempt)
 
     def run(self, *, one_step: bool = False) -> None:
         """Bring the turn to an end, or to a pause. Raises `Superseded` or `Unavailable` if that is left to another."""
-        charge = partial(self._services.charge, self._session, self._worker.turn, self._worker.attempt)
         try:
             ending = self._steps(one_step)
         except Superseded:
-            charge()
+            self._spending.settle(superseded=True)
             raise
         except Stopped:
             ending = Ending()
         except Truncated as limit:
             ending = Ending(truncated=str(limit))
+        except OverLimit as limit:
+            ending = Ending.over(limit, self._worker.turn)
         except Exception as error:
             unforeseen = not isinstance(error, ColdframeError)
             cause = logs.with_cause(error) if isinstance(error, Unavailable) else error
             log.warning("The turn failed: %s", cause, exc_info=unforeseen, extra=logs.counting("FailedTurns"))
             ending = Ending.of(error)
         # Charged before the last row, since a takeover charges only a turn that it finds in mid-step.
+        self._spending.settle()
         if isinstance(ending, Ending):
-            charge(ending.answered.usage if ending.answered else None)
             self._end(ending)
         else:
-            charge()
             self._worker.log(ending)
 
     def _steps(self, one_step: bool) -> Ending | Paused | Awaiting:
@@ -73,7 +75,7 @@ class Loop:
             guards.check(turn, limits)
             if one_step and asking:
                 return Paused(turn=turn.id, prefix=asking.unlogged_prefix)
-            asking = asking or Asking(self._services, self._session, worker)
+            asking = asking or Asking(self._services, self._session, worker, self._spending)
             answered, cut_off = asking.ask()
             if not answered.calls:
                 return Ending(answered, truncated=str(guards.out_of_tokens()) if cut_off else None)
@@ -82,6 +84,8 @@ class Loop:
     def _end(self, ending: Ending) -> None:
         worker, turn = self._worker, self._worker.turn
         worker.stop_listening()
+        if not ending.answered:
+            ending = replace(ending, usage=self._spending.unlogged())
 
         # Decided against the log: a write that seemed to fail may have landed, and opened or closed a call.
         def last_row() -> list[Entry]:

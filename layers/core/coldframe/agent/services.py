@@ -13,12 +13,12 @@ from coldframe.agent.tools import Context
 from coldframe.attachments import Attachments
 from coldframe.clock import Clock, Threads
 from coldframe.models.catalog import Chosen, ModelCatalog
-from coldframe.models.chat import ModelError, Usage
+from coldframe.models.chat import ModelError
 from coldframe.sessions import Session, Sessions, Turn
 from coldframe.sessions.directory import root_of
 from coldframe.sessions.entries import Attachment
 from coldframe.spaces import OpenSpace, Spaces
-from coldframe.usage import Meter
+from coldframe.usage import Meter, Starts
 
 _NO_MODEL = (
     "No model is connected yet. An administrator can connect one under Settings, Models, "
@@ -37,6 +37,7 @@ class Services:
     effects: Effects
     attachments: Attachments
     meter: Meter
+    starts: Starts
     clock: Clock
     threads: Threads
     limits: Limits
@@ -74,11 +75,6 @@ class Services:
             return []
         transcript = self.sessions.transcript(root_of(session.id))
         return (transcript.read() if session.job_kind else transcript.history).attachments
-
-    def charge(self, session: Session, turn: Turn, attempt: int, unlogged: Usage | None = None) -> None:
-        """Once an attempt, not once a step, so that counting costs a turn a single write."""
-        usage, key = turn.usage(attempt) + (unlogged or Usage()), f"{session.id}/{turn.id}/{attempt}"
-        self.meter.charge(session.user_id, "subAgents" if session.job_kind else "turns", usage, key)
 
     def model(self, model_id: str | None) -> Chosen:
         if chosen := self.models.choose(model_id):

@@ -62,8 +62,9 @@ class Turns:
         return Follower(transcript, Cursor(seq), turn=turn_id)
 
     def admit(self, session: Session, question: Question, turn_id: str) -> Asked:
-        """The entry for a question, if its person may ask it."""
-        self._services.meter.admit(session.user_id, turn_id)
+        """The entry for a question, if its person may ask it. Nothing is counted yet."""
+        self._services.meter.require(session.user_id)
+        self._services.starts.check(session.user_id, turn_id, session.id)
         attached = question.attachment_ids
         return Asked(
             turn=turn_id,
@@ -190,11 +191,13 @@ class Turns:
             if not history.pending:
                 entries = start(history)
                 lease = self._services.clock.hold(Dispatch.DUE, session.address)
+                self._services.starts.count(session.user_id, key=asked.turn, session_id=session.id)
                 return entries
             if not queues:
                 raise Conflict("Another turn has just started in this session. Stop it first.")
             if len(history.pending) > self._services.limits.max_queued:
                 raise Conflict(f"{len(history.pending) - 1} messages are already waiting in this session.")
+            self._services.starts.count(session.user_id, key=asked.turn)
             # Or a client that knows nothing of approvals would wait behind one for a day.
             if denied := approvals.denials(history.pending[0], approvals.WROTE_INSTEAD):
                 self._expect_answer(session)

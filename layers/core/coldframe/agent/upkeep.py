@@ -2,11 +2,14 @@
 
 import logging
 import threading
+from functools import partial
 
 from coldframe.agent import summaries, window
+from coldframe.agent.metering import metered
 from coldframe.agent.services import Services
 from coldframe.clock import Lease
 from coldframe.data import now
+from coldframe.errors import OverLimit
 from coldframe.models.catalog import Chosen
 from coldframe.models.chat import Abort, Aborted, ModelError
 from coldframe.sessions import Session
@@ -25,10 +28,12 @@ class Upkeep:
         self._limits = services.limits
 
     def summarize(self, session: Session) -> bool:
-        """Say whether there was anything to summarise. Raises `ModelError`."""
+        """Say whether there was anything to summarise. Raises `ModelError` or `OverLimit`."""
         transcript = self._services.sessions.transcript(session.id)
         transcript.read()
-        model = self._services.meter.metering(self._services.model(session.model_id), session.user_id, "summaries")
+        meter, user_id = self._services.meter, session.user_id
+        chosen = self._services.model(session.model_id)
+        model = metered(chosen, partial(meter.require, user_id), partial(meter.charge, user_id, "summaries"))
         abort = Abort()
         timer = threading.Timer(self._limits.summary_seconds, abort.set)
         timer.start()
@@ -54,7 +59,7 @@ class Upkeep:
             if not self._services.sessions.transcript(session.id).read().pending and self._is_long(session):
                 try:
                     self.summarize(session)
-                except ModelError as error:
+                except (ModelError, OverLimit) as error:
                     log.warning("Could not summarise the idle session %s: %s", session.id, error)
         return lease.release()
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from coldframe.accounts import Accounts
 from coldframe.agent import Toolbox, Toolset, Turns
+from coldframe.agent.activity import is_busy
 from coldframe.agent.dispatch import Dispatch
 from coldframe.agent.effects import Effects
 from coldframe.agent.services import Services
@@ -49,7 +50,7 @@ from coldframe.toolboxes.schedules import ScheduleEffects, schedules_toolbox
 from coldframe.toolboxes.web import web
 from coldframe.undo import Undo
 from coldframe.undo.replacing import Replacing
-from coldframe.usage import Meter
+from coldframe.usage import Meter, Starts
 
 _SHUTDOWN_SECONDS = 2
 
@@ -151,6 +152,7 @@ class App:
         kinds = {kind: toolset.space_kind for kind, toolset in toolsets.items()}
         self.spaces: Spaces = Spaces(self.storage, self.clock, kinds)
         self.sessions: Sessions = Sessions(self.storage, self.clock, self.spaces)
+        self.starts = Starts(settings, self.storage.records, partial(is_busy, self.clock, self.sessions))
 
         services = Services(
             accounts=self.accounts,
@@ -162,6 +164,7 @@ class App:
             effects=effects,
             attachments=self.attachments,
             meter=self.meter,
+            starts=self.starts,
             clock=self.clock,
             threads=self._threads,
             limits=settings,

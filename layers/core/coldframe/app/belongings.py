@@ -35,6 +35,7 @@ def open_belongings(app: "App") -> Belongings:
             app.memories.purge,
             app.schedules.purge,
             app.meter.purge,
+            app.starts.purge,
             app.stacks.purge,
             app.jobs.directory.purge_index,
             app.sessions.purge_threads,

@@ -35,7 +35,7 @@ class TurnReads:
                 lambda: self._look_up(user, thread),
                 *(self._of_session(user, session_id) if session_id else ()),
                 lambda: app.meter.standing(user.id),
-                lambda: app.meter.starts(user.id),
+                lambda: app.starts.read(user.id),
                 app.memories.of(user).overview,
                 app.models.list,
                 app.mcp_servers.describe,

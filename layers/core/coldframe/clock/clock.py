@@ -132,6 +132,11 @@ class Clock:
     def is_scheduled(self, kind: str, subject: str) -> bool:
         return _get(self._records, kind, subject) is not None
 
+    def is_fresh(self, kind: str, subject: str) -> bool:
+        """Whether somebody has lately taken or extended a lease on it, or put it off."""
+        record = _get(self._records, kind, subject)
+        return bool(record and not Lease(self._records, record, self._lease_seconds).ageing)
+
     def tick(self, *, limit: int = _BATCH) -> None:
         """Start whatever is late."""
         late = self._records.due(time.time(), limit=limit)

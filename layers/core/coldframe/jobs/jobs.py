@@ -75,7 +75,8 @@ class Jobs:
 
     def propose_chain(self, ctx: ToolContext, tasks: Sequence[Task]) -> list[Job]:
         """Jobs that run one after another, each with the result of the one before."""
-        self.services.meter.admit(ctx.user.id, ctx.call.key)
+        self.services.meter.require(ctx.user.id)
+        self.services.starts.count(ctx.user.id, key=ctx.call.key)
         jobs = [self._new(ctx, task) for task in tasks]
         for earlier, later in pairwise(jobs):
             earlier.then, later.after = later.id, earlier.id

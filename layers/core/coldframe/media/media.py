@@ -55,6 +55,8 @@ class Media:
         return ctx.space.role != "viewer" and self.providers.find(medium) is not None
 
     def propose(self, ctx: ToolContext, medium: Medium, prompt: str, order: Order) -> Job:
+        if self.providers.get(medium).price is None:
+            self._jobs.services.meter.require_no_cost_limit(ctx.user.id, f"the {medium} provider")
         return self._jobs.propose(ctx, medium, prompt, order.to_dict())
 
     def wait(self, ctx: ToolContext, job_id: str, abort: Abort) -> Standing:

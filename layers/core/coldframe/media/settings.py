@@ -2,7 +2,15 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, PositiveFloat, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 
 from coldframe.data import explain
 from coldframe.errors import Invalid
@@ -14,7 +22,7 @@ class MediaSettings(BaseModel, defer_build=True):
     image_url: str | None = None
     image_model: str | None = None
     image_key: SecretStr | None = None
-    image_price: PositiveFloat | None = None
+    image_price: NonNegativeFloat | None = None
     image_seconds: PositiveFloat = 600
     max_image_bytes: PositiveInt = 20_000_000
 
@@ -23,7 +31,7 @@ class MediaSettings(BaseModel, defer_build=True):
     video_model: str | None = None
     video_from_image_model: str | None = None
     video_key: SecretStr | None = None
-    video_price: PositiveFloat | None = None
+    video_price: NonNegativeFloat | None = None
     video_seconds: PositiveFloat = 1800
     max_video_bytes: PositiveInt = 200_000_000
 

@@ -1,7 +1,7 @@
 """One try at an answer: where its deltas go, and the limits on how long and how large it may get."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 
@@ -14,6 +14,9 @@ _DRAIN_SECONDS = 0.25
 
 current_attempt: ContextVar["Attempt"] = ContextVar("current_attempt")
 """How Bedrock's transport finds the attempt that it serves, since boto3 cannot hand it down."""
+
+on_output: ContextVar[Callable[[int], None]] = ContextVar("on_output", default=lambda _: None)
+"""Is told how many characters arrive. Deltas leave out the arguments of calls, which cost tokens too."""
 
 
 class Attempt:
@@ -29,6 +32,7 @@ class Attempt:
     def grew(self, characters: int) -> None:
         """The model made progress. Comments and empty frames are none: proxies send them regardless."""
         self.size += characters
+        on_output.get()(characters)
         self._deadline = time.monotonic() + self._stall_seconds
         if self.size > MAX_CHARACTERS:
             raise flood()

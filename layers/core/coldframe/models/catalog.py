@@ -16,6 +16,7 @@ from coldframe.models.config import ModelConfig, ModelInfo
 from coldframe.models.connection import Connection
 from coldframe.models.dialects import dialect_for
 from coldframe.models.discovery import GENERAL_ADVICE, QUESTION_SECONDS, Findings, discover
+from coldframe.models.prices import Prices
 from coldframe.storage.ports import Records
 from coldframe.storage.table import Single
 from coldframe.storage.vault import NoVault, Vault, rekeying
@@ -36,6 +37,7 @@ class Chosen:
     window_advice: str = GENERAL_ADVICE
     """A sentence on how to get a larger window for this model."""
     output_limit: int = 0
+    prices: Prices | None = None
 
 
 class _StoredConfig(ModelConfig):
@@ -100,6 +102,7 @@ class ModelCatalog:
             sees_images=config.sees_images,
             window_advice=connection.window_advice,
             output_limit=config.output_limit,
+            prices=config.prices,
         )
 
     def require(self, id: str | None) -> None:

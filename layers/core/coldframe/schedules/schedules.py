@@ -167,6 +167,7 @@ class Schedules:
             asked = self._turns.admit(session, question, turn_id)
         except (Forbidden, NotFound) as error:
             return str(error)
+        self._services.starts.count(session.user_id, key=turn_id)
         self._turns.follow_up(session, asked.model_copy(update={"schedule_id": schedule.id}))
         return None
 

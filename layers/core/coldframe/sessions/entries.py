@@ -92,6 +92,8 @@ class Answered(Data):
     state: Json | None = None
     """What the first release stored of the reasoning, in place of `parts`."""
     usage: Usage | None = None
+    charged: bool | None = None
+    """The person's month has this usage already."""
     corrected: dict[Channel, str] | None = None
     """In place of what was written, if text turned out to be reasoning or the other way round."""
     reasoning_refused: bool | None = None
@@ -205,6 +207,8 @@ class Finished(Data):
     failure: Failure | None = None
     closing: str | None = None
     """Our own last words, where the model's do not say what happened."""
+    usage: Usage | None = None
+    """Of a last request that gave no whole answer."""
 
 
 class Undone(Data):

@@ -99,10 +99,16 @@ class Turn:
         """Whether nothing can happen until the person answers."""
         return self.paused and any(asked.id == self.steps[-1].open_calls[0] for asked in self.approvals)
 
-    def usage(self, attempt: int | None = None) -> Usage:
-        """Of all its steps, or of those that one attempt took."""
-        own = (step for step in self.steps if attempt in (None, entries.attempt_of(step.message)))
-        return sum((step.answered.usage for step in own if step.answered and step.answered.usage), Usage())
+    def usage(self) -> Usage:
+        logged = [*(step.answered for step in self.steps), self.finished]
+        return sum((entry.usage for entry in logged if entry and entry.usage), Usage())
+
+    def uncharged(self, attempt: int) -> Usage:
+        """Of the steps that one attempt took, and did not charge as it went."""
+        own = (step.answered for step in self.steps if entries.attempt_of(step.message) == attempt)
+        return sum(
+            (answered.usage for answered in own if answered and answered.usage and not answered.charged), Usage()
+        )
 
     @property
     def next_message(self) -> str:

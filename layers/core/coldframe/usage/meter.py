@@ -1,13 +1,8 @@
-"""One record a person and month. A limit stops new work; what is under way runs to its end."""
+"""One record a person and month. It holds what they used, and the budget that it may not pass."""
 
 import hashlib
 import logging
-import math
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,7 +11,7 @@ from coldframe.data import Data, Input, now
 from coldframe.errors import OverLimit, Unavailable
 from coldframe.ids import new_id
 from coldframe.models.catalog import Chosen
-from coldframe.models.chat import Abort, ChatModel, ChatRequest, OnDelta, Reply, Usage
+from coldframe.models.chat import Usage
 from coldframe.storage import Records, Table
 from coldframe.storage.retries import persist
 from coldframe.usage.settings import UsageSettings
@@ -51,20 +46,14 @@ class _Tab(Month):
     charged: list[str] = Field(default_factory=list)
 
 
-class _Minute(Data):
-    minute: int
-    starts: list[str]
-
-
 class Meter:
     def __init__(self, settings: UsageSettings, records: Records) -> None:
         self.default_budget = Budget(cost=settings.monthly_cost, tokens=settings.monthly_tokens)
-        self._rate = settings.starts_a_minute
         self._records = records
 
     def charge(self, user_id: str, purpose: Purpose, usage: Usage, key: str | None = None) -> None:
         """Once for each key. It never fails, since the work that it counts is done."""
-        mark, month = _short(key or new_id()), _this_month()
+        mark, month = short(key or new_id()), _this_month()
 
         def add(found: _Tab | None) -> _Tab:
             tab = found or _Tab(month=month)
@@ -79,21 +68,18 @@ class Meter:
         except Unavailable as error:
             log.warning("Some usage was not counted: %s", error)
 
-    def metering(self, model: Chosen, user_id: str, purpose: Purpose) -> Chosen:
-        """The same model, with each of its answers charged."""
-        return replace(model, chat=_Metered(model.chat, partial(self.charge, user_id, purpose)))
-
-    def admit(self, user_id: str, key: str) -> None:
-        """Raise `OverLimit` unless the person may start one more turn or job. A repeated key counts once."""
-        budget, used = self.standing(user_id)
+    def require(self, user_id: str, model: Chosen | None = None) -> bool:
+        """Raise `OverLimit` if the budget is spent, or could not bind this model. Say whether there is a budget."""
+        budget, used = persist(lambda: self.standing(user_id))
         _require_within(budget, used.total)
-        if self._rate:
-            self._minutes(user_id).update("now", partial(_count, self._rate, _short(key)))
+        if model and not (model.prices or model.scripted) and budget.cost is not None and budget.tokens is None:
+            raise _unpriced(f"the model {model.name}")
+        return budget != Budget()
 
-    def starts(self, user_id: str) -> int:
-        """How many turns and jobs count against the rate just now."""
-        found = self._minutes(user_id).get("now") if self._rate else None
-        return len(found.starts) if found and found.minute == time.time() // 60 else 0
+    def require_no_cost_limit(self, user_id: str, unpriced: str) -> None:
+        """Before paying for something that has neither a price nor tokens."""
+        if self.standing(user_id)[0].cost is not None:
+            raise _unpriced(unpriced)
 
     def standing(self, user_id: str) -> tuple[Budget, Month]:
         """The budget in force and this month's use, in one read: the budget's key sorts after every month's."""
@@ -115,27 +101,12 @@ class Meter:
 
     def purge(self, user_id: str) -> None:
         self._budgets(user_id).clear()
-        self._minutes(user_id).clear()
-
-    def _minutes(self, user_id: str) -> Table[_Minute]:
-        return Table(self._records, f"rates/{user_id}", _Minute)
 
     def _tabs(self, user_id: str) -> Table[_Tab]:
         return Table(self._records, _group(user_id), _Tab)
 
     def _budgets(self, user_id: str) -> Table[Budget]:
         return Table(self._records, _group(user_id), Budget)
-
-
-@dataclass(frozen=True, slots=True)
-class _Metered:
-    chat: ChatModel
-    charge: Callable[[Usage], None]
-
-    def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
-        reply = self.chat.answer(request, on_delta, abort)
-        self.charge(reply.usage or Usage())
-        return reply
 
 
 def _require_within(budget: Budget, used: Usage) -> None:
@@ -149,20 +120,14 @@ def _require_within(budget: Budget, used: Usage) -> None:
     raise OverLimit(f"You have used {spent}. It starts again on 1 {renewal:%B}, or an administrator can raise it.")
 
 
-def _count(most: int, mark: str, found: _Minute | None) -> _Minute:
-    minute, second = divmod(time.time(), 60)
-    counted = found if found and found.minute == minute else _Minute(minute=int(minute), starts=[])
-    if mark not in counted.starts:
-        if len(counted.starts) >= most:
-            wait = math.ceil(60 - second)
-            raise OverLimit(
-                f"New turns and jobs have a limit of {most} a minute. Try again in {wait} s.", retry_after=wait
-            )
-        counted.starts.append(mark)
-    return counted
+def _unpriced(what: str) -> OverLimit:
+    return OverLimit(
+        f"Your budget is in dollars, but {what} has no prices, so its use cannot be counted. "
+        "An administrator can set them in Settings, with 0 for what is free."
+    )
 
 
-def _short(key: str) -> str:
+def short(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()[:10]
 
 

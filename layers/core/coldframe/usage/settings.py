@@ -1,4 +1,4 @@
-"""The limits that hold for everyone who has none of their own. By default there are none."""
+"""The limits that hold for everyone who has none of their own."""
 
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveInt
 
@@ -9,3 +9,4 @@ class UsageSettings(BaseModel, defer_build=True):
     monthly_tokens: NonNegativeInt | None = None
     starts_a_minute: PositiveInt | None = None
     """Turns and jobs."""
+    max_running_turns: PositiveInt = 16

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
+from coldframe.agent.metering import metered
 from coldframe.data import Json
 from coldframe.errors import Forbidden
 from coldframe.jobs import Jobs
-from coldframe.models.chat import Abort, Channel, Usage
+from coldframe.models.chat import Abort, Channel
 from coldframe.stacks.desk import Desk
 from coldframe.stacks.directory import Bearer
 from coldframe.stacks.relay.answer import Answer
@@ -34,7 +36,9 @@ class Relay:
     def open(self, bearer: Bearer, body: bytes) -> Exchange:
         if not (job := self._desk.working_for(bearer)):
             raise Forbidden(_NO_TASK)
-        asked, model = parse(body), self._jobs.services.model(job.model_id)
+        asked, services = parse(body), self._jobs.services
+        require, charge = partial(services.meter.require, job.user_id), partial(self._jobs.spend, job, "stacks")
+        model = metered(services.model(job.model_id), require, charge)
         request, answer = asked.neutral(self._replies.by_client_id(job.id)), Answer(model.name)
 
         def check() -> None:
@@ -48,7 +52,6 @@ class Relay:
                     send(chunk)
 
             reply = model.chat.answer(request, on_delta, abort)
-            self._jobs.spend(job, "stacks", reply.usage or Usage())
             check()
             self._replies.keep(job.id, answer.to_keep(reply))
             for part in answer.last_chunks(reply) if asked.stream else [answer.whole(reply)]:

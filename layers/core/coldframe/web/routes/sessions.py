@@ -158,5 +158,5 @@ def preview_replacing(app: TheApp, user: Caller, session: OwnSession, run_id: Ru
 @router.post("/{id}/summarize")
 def summarize_session(app: TheApp, session: OwnSession) -> Summarized:
     require_own(session)
-    app.meter.admit(session.user_id, new_id())
+    app.starts.count(session.user_id, key=new_id())
     return Summarized(summarized=app.upkeep.summarize(session))
