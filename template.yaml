@@ -115,6 +115,7 @@ Globals:
         COLDFRAME_TABLE: !If [HasExistingTable, !Ref ExistingTable, !Ref Table]
         COLDFRAME_BUCKET: !If [HasExistingBucket, !Ref ExistingBucket, !Ref DataBucket]
         COLDFRAME_PARAMETERS: !Sub /coldframe/${AWS::StackName}
+        COLDFRAME_CLOUDFORMATION_STACK: !Ref AWS::StackName
         COLDFRAME_SECRET: !Ref SecretArn
         COLDFRAME_TRACING: !Ref Tracing
         COLDFRAME_MODEL: !Ref Model
@@ -263,6 +264,10 @@ Resources:
           - Effect: Allow
             Action: ssm:GetParameter
             Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/coldframe/${AWS::StackName}/keys/*
+          # To learn that a deploy which brings a new storage format can no longer roll back.
+          - Effect: Allow
+            Action: cloudformation:DescribeStacks
+            Resource: !Ref AWS::StackId
           # An administrator may pick any model, and an inference profile sends a request on to other regions.
           - Effect: Allow
             Action: bedrock:InvokeModelWithResponseStream

@@ -38,7 +38,7 @@ def restore(target: Target, moment: datetime) -> None:
     target.require_changeable(deployed)
     table, bucket = deployed.outputs["Table"], deployed.outputs["DataBucket"]
     # A restore reads snapshots and logs, so an older checkout could pair them wrongly.
-    formats.check_table(open_aws(table, bucket, session=target.session).records, table)
+    formats.of_table(open_aws(table, bucket, session=target.session).records, table)
     _require_restorable(target, table, bucket, moment)
     print(f"This takes {target} back to {moment.isoformat()}, for everybody. The present data is kept aside.")
     target.confirm()

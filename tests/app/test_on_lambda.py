@@ -14,8 +14,9 @@ from starlette.testclient import TestClient
 from coldframe.accounts import Accounts
 from coldframe.app.aws import deployment
 from coldframe.ids import new_id
-from coldframe.storage import Record
+from coldframe.storage import Record, formats, upgrade
 from coldframe.testing import Call, Gate, Step
+from tests.support.cloudformation import Deploying
 from tests.support.loopback import Answer, Loopback
 from tests.support.people import Stream, note, ok
 
@@ -163,3 +164,17 @@ def test_a_key_that_is_entered_in_the_page_is_in_ssm_for_as_long_as_it_is_used(s
     assert model.headers[-1]["authorization"] == "Bearer second"
     ok(client.delete(path))
     assert sandboxes.keys() == []
+
+
+def test_due_work_waits_for_a_deploy_that_brings_a_new_format(sandboxes, monkeypatch):
+    records = sandboxes.storage.records
+    records.put(Record("format", "format", '{"format": 1}'), expect=None)
+    monkeypatch.setattr(upgrade, "LOOK_SECONDS", 0)
+    with Deploying() as deploy:
+        deploy.statuses = ["UPDATE_IN_PROGRESS", "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS"]
+        for name, value in deploy.variables.items():
+            monkeypatch.setenv(name, value)
+
+        sandboxes.start("clock").handler({}, Context())
+
+    assert (len(deploy.requests), formats.of_table(records, "table")) == (2, formats.FORMAT)

@@ -33,6 +33,12 @@ def test_the_first_start_marks_a_table_and_later_ones_write_nothing(aws, start):
     assert items(aws) == [mark]
 
 
+def test_a_table_of_format_1_is_raised_by_a_server_of_its_own(aws, start):
+    aws.storage.records.put(Record("format", "format", '{"format": 1}'), expect=None)
+    start()
+    assert [json.loads(mark["v"]["S"]) for mark in items(aws)] == [{"format": 2}]
+
+
 def test_the_items_and_objects_of_format_1_are_read(aws):
     """The folders hold values. This is how format 1 lays them out on AWS, so it never changes either."""
     stored = [

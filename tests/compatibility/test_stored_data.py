@@ -2,23 +2,29 @@
 
 import logging
 import socket
+import sqlite3
 import time
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime, timedelta
 from io import BytesIO
 
 import pytest
 import time_machine
 
+from coldframe.app import Settings
+from coldframe.app.app import open_storage
 from coldframe.stacks.runner.state import State
+from coldframe.storage import Record, formats, upgrade
 from coldframe.storage.embedded import open_embedded
+from coldframe.storage.formats import FORMAT
 from coldframe.testing import Call
 from tests.compatibility.answers import answers_of, losses
 from tests.compatibility.folders import FOLDERS, only_our_servers
 from tests.compatibility.shed import shed
 from tests.compatibility.story import NO_KEY, approve
 from tests.stacks.stand_in import Launches
+from tests.support.cloudformation import Deploying
 from tests.support.git import Git, remote_url
 from tests.support.jobs import cast, settled
 from tests.support.people import Person, Session, Space, eventually, note, ok, refusal
@@ -90,10 +96,33 @@ def test_every_answer_still_holds(back_then, start):
     refusal(opened.people["revoked"].get("/api/me"), 401)
 
 
+def test_a_folder_takes_the_present_format(embedded, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "data/coldframe.db")) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
+
+
+@pytest.fixture
+def deploy(aws, allowed_ports, monkeypatch):
+    allowed_ports.add(int(aws.emulator.endpoint.rpartition(":")[2]))
+    monkeypatch.setattr(upgrade, "LOOK_SECONDS", 0)
+    with Deploying() as cloudformation:
+        for name, value in (aws.env | cloudformation.variables).items():
+            monkeypatch.setenv(name, value)
+        yield cloudformation
+
+
+def everything_in(aws):
+    with closing(aws.emulator.client("dynamodb")) as dynamodb, closing(aws.emulator.client("s3")) as s3:
+        pages = dynamodb.get_paginator("scan").paginate(TableName=aws.table)
+        return [page["Items"] for page in pages], s3.list_objects_v2(Bucket=aws.bucket)["Contents"]
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(300)
-def test_every_answer_still_holds_on_aws(aws, back_then, allowed_ports, start, folder):
-    allowed_ports.add(int(aws.emulator.endpoint.rpartition(":")[2]))
+def test_on_aws_every_answer_holds_and_nothing_is_written_until_the_deploy_has_succeeded(
+    aws, back_then, deploy, start, folder, model
+):
+    aws.storage.records.put(Record("format", "format", '{"format": 1}'), expect=None)
     for log, row in folder.rows():
         aws.storage.log.append(log, row)
     for record in folder.records():
@@ -101,7 +130,24 @@ def test_every_answer_still_holds_on_aws(aws, back_then, allowed_ports, start, f
     for key, data in folder.blobs().items():
         aws.storage.blobs.put(key, data)
 
-    assert start(storage=aws.storage).losses() == []
+    before = everything_in(aws)
+    opened = start(storage=open_storage(Settings.read()))
+    board = opened.space("Plans")
+
+    assert opened.losses() == []
+    for status in ("UPDATE_IN_PROGRESS", "UPDATE_ROLLBACK_IN_PROGRESS", "UPDATE_ROLLBACK_COMPLETE"):
+        deploy.statuses = [status]
+        assert "being upgraded" in refusal(board.try_edit({"op": "create", "entity": note("Early")}), 503)
+    assert everything_in(aws) == before
+
+    deploy.statuses = ["UPDATE_COMPLETE"]
+    model.script(Call("create_shapes", shapes=[note("Late")]), "Done.")
+    turn = board.new_session().ask()
+
+    assert formats.of_table(aws.storage.records, aws.table) == FORMAT
+    assert "Late" in board.texts()
+    opened.ann.undo(turn.result["changeSetId"])
+    assert {"Early", "Late"}.isdisjoint(board.texts())
 
 
 @pytest.mark.slow

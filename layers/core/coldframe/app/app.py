@@ -61,7 +61,13 @@ def open_storage(settings: Settings) -> Storage:
         from coldframe.storage.ssm import ParameterVault
 
         storage = open_aws(settings.table, settings.bucket)
-        formats.adopt_table(storage.records, settings.table)
+        found = formats.of_table(storage.records, settings.table)
+        if found and found < formats.FORMAT and settings.cloudformation_stack:
+            from coldframe.storage.upgrade import Upgrade
+
+            storage = Upgrade(storage, settings.table, settings.cloudformation_stack).guarded()
+        elif found != formats.FORMAT:
+            formats.raise_table(storage.records, settings.table)
         return replace(storage, vault=ParameterVault(f"{settings.parameters}/keys")) if settings.parameters else storage
     from coldframe.storage.embedded import open_embedded
 

@@ -53,6 +53,8 @@ class Settings(
     """A path in SSM. Keys that are entered in the page go under it, and on Lambda more settings come from there."""
     clock_function: str | None = None
     """The Lambda that does due work, in place of a thread."""
+    cloudformation_stack: str | None = None
+    """The stack that runs this. A table of an older format is not written to until its deploy has succeeded."""
     toolboxes: Annotated[list[Path], NoDecode] = Field(default_factory=list)
     """Files, or folders of them, separated as in PATH."""
 

@@ -8,7 +8,7 @@ from coldframe.errors import Conflict, Invalid
 from coldframe.storage.ports import Record, Records
 from coldframe.storage.retries import persist
 
-FORMAT = 1
+FORMAT = 2
 
 _GROUP = _KEY = "format"
 
@@ -27,17 +27,26 @@ def refuse_newer(found: int, what: str) -> None:
         )
 
 
-def check_table(records: Records, name: str) -> bool:
-    """Refuse a table of a newer format, in one read. False if the table has no mark yet."""
-    record = persist(partial(records.get, _GROUP, _KEY))
-    if record:
-        refuse_newer(Mark.model_validate_json(record.value).format, f"The data in the table {name}")
-    return record is not None
+def of_table(records: Records, name: str) -> int | None:
+    """A table's format, in one read. None if it has no mark yet. Refuses a newer one."""
+    return _read(records, name)[0]
 
 
-def adopt_table(records: Records, name: str) -> None:
-    """The same, and mark a new one. The mark covers the bucket too, whose files mean nothing without their table."""
-    while not check_table(records, name):
+def raise_table(records: Records, name: str) -> None:
+    """Mark a new or older table. The mark covers the bucket too, whose files mean nothing without their table.
+
+    This is the whole migration, since what an older format stored is read as it is.
+    """
+    while (found := _read(records, name))[0] != FORMAT:
         with suppress(Conflict):
-            return persist(partial(records.put, Record(_GROUP, _KEY, Mark().to_json()), expect=None))
+            return persist(partial(records.put, Record(_GROUP, _KEY, Mark().to_json()), expect=found[1]))
     return None
+
+
+def _read(records: Records, name: str) -> tuple[int | None, str | None]:
+    """The format, and the version of its record."""
+    if not (record := persist(partial(records.get, _GROUP, _KEY))):
+        return None, None
+    found = Mark.model_validate_json(record.value).format
+    refuse_newer(found, f"The data in the table {name}")
+    return found, record.version

@@ -5,6 +5,7 @@ be reached, an adapter raises `Unavailable`; every write may then be repeated as
 own first try.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -114,3 +115,5 @@ class Storage:
     vault: Vault = field(default_factory=NoVault)
     remote: bool = False
     """Whether a read is a round trip, and so worth making ahead."""
+    can_write: Callable[[], bool] = lambda: True
+    """False while a deploy that brings a new format could still be rolled back."""

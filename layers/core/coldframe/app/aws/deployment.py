@@ -12,13 +12,15 @@ from coldframe import garbage, logs
 from coldframe.app import App, Settings
 from coldframe.app.aws import telemetry
 from coldframe.app.aws.parameters import stored_variables
-from coldframe.clock.cut_off import cut_off
+from coldframe.clock.cut_off import cut_off, seconds_left
 from coldframe.errors import ColdframeError
 from coldframe.models.catalog import Chosen
 
 log = logging.getLogger(__name__)
 
 _FRESH_SECONDS = 300
+_LAST_SECONDS = 300
+"""What waiting for an upgrade leaves of an invocation, for its work."""
 
 
 class Deployment:
@@ -53,6 +55,9 @@ class Deployment:
         logs.run_id.set("-")
         telemetry.request_id.set(context.aws_request_id)
         app = self.app()
+        # A job's stage that failed during an upgrade would soon use up its retries.
+        while not app.storage.can_write() and seconds_left() > _LAST_SECONDS:
+            time.sleep(1)
         try:
             yield app
         finally:
