@@ -163,7 +163,11 @@ LIMITS = {
     "an id": Limit(lambda t, n: edit(t, note(id="x" * n)), 200, (201,), 422, "200 char"),
     "entities": Limit(lambda t, n: canvas(t, nodes(n - 3)), None, (100_001, 300_000), 413, "100,000 entities"),
     "nesting in a canvas": Limit(
-        lambda t, n: canvas(t, f'{{"nodes": [], "deep": {nested(n - 1)}}}'), 64, (65, 2 * MB), 422, "64 levels"
+        lambda t, n: canvas(t, f'{{"nodes": [], "deep": {nested(n - 1)}}}'), 100, (101, 2 * MB), 422, "100 levels"
+    ),
+    "values in a canvas": Limit(lambda t, n: canvas(t, "[" + "[]," * (n // 2)), None, (4_000_002,), 413, "4,000,000"),
+    "an uploaded canvas": Limit(
+        lambda t, n: post(t, f"{t.board.path}/import-uploads", {"size": n}), 200 * MB, (200 * MB + 1,), 413, "200,000,"
     ),
     "a page": Limit(lambda t, n: t.person.get(f"/api/sessions?limit={n}"), 1000, (1001, 10**30), 422, "1000"),
     "a search of sessions": Limit(

@@ -115,7 +115,7 @@ def answer_to(things, path, headers, piece=b""):
     ids=["announced", "announced by a client that waits", "endless"],
 )
 def test_a_vast_body_is_refused_before_it_is_read(capped, things, headers, piece):
-    for path in ("/api/spaces", f"{things.board.path}/import", "/api/repositories/app/bundle", things.chat.turns_path):
+    for path in ("/api/spaces", f"{things.board.path}/edits", "/api/repositories/app/bundle", things.chat.turns_path):
         with refusing(capped, things):
             status, words = answer_to(things, path, headers, piece)
         assert (status, "6,000,000 bytes" in words) == (413, True)

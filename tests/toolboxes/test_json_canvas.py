@@ -334,7 +334,7 @@ NOT_CANVASES = [
     (b'{"nodes":[],"n":' + b"9" * 5000 + b"}", "too many digits"),
     (canvas(node("a", text="\ud83c")), "lone surrogate"),
     (canvas(**{"\udc00": 1}), "lone surrogate"),
-    (b'{"nodes":[],"n":' + b"[" * 64 + b"]" * 64 + b"}", "nested"),
+    (b'{"nodes":[],"n":' + b"[" * 100 + b"]" * 100 + b"}", "nested"),
     (b"[" * 100_000, "nested"),
 ]
 

@@ -60,6 +60,7 @@ ROWS = {
     "GET /api/space-kinds": Row(200, 200),
     "GET /api/spaces/{id}/export": Row(404, 200),
     "POST /api/spaces/{id}/import": Row(404, 403, {"json": A_CANVAS}),
+    "POST /api/spaces/{id}/import-uploads": Row(404, 403, {"json": {"size": 10}}),
     "GET /api/spaces/{id}/change-sets": Row(404, 200),
     "GET /api/change-sets/{id}": Row(404, 200),
     "GET /api/change-sets/{id}/changes": Row(404, 200),

@@ -315,7 +315,7 @@ export interface paths {
         put?: never;
         /**
          * Edit Space
-         * @description Apply all of the ops, or none.
+         * @description Apply all of the ops, or none. A repeated `Idempotency-Key` gives the first answer.
          */
         post: operations["editSpace"];
         delete?: never;
@@ -493,6 +493,26 @@ export interface paths {
         get: operations["exportSpace"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/spaces/{id}/import-uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Import Upload
+         * @description Where to PUT a file that is too large for a request on AWS. Then import it with `upload`.
+         */
+        post: operations["startImportUpload"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3170,7 +3190,7 @@ export interface components {
         NewUpload: {
             /**
              * Size
-             * @description The bundle's exact length in bytes.
+             * @description The file's exact length in bytes.
              */
             size: number;
         };
@@ -4999,7 +5019,9 @@ export interface operations {
     editSpace: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 id: string;
             };
@@ -5349,13 +5371,55 @@ export interface operations {
             };
         };
     };
-    importFile: {
+    startImportUpload: {
         parameters: {
             query?: {
                 /** @description The kind's first format, if left out. */
                 format?: string | null;
             };
             header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUpload"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importFile: {
+        parameters: {
+            query?: {
+                /** @description The kind's first format, if left out. */
+                format?: string | null;
+                /** @description An upload's id, in place of a body. */
+                upload?: string | null;
+            };
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 id: string;
             };

@@ -1,9 +1,9 @@
 import type { XYPosition } from "@xyflow/react";
-import { api, data, rawBytes } from "../api/client";
 import type { Entity } from "../api/types";
 import { centreOf, freeSpot } from "../canvas/geometry";
 import { useSpace } from "../spaces/context";
 import { draft, type Fields } from "../spaces/edits";
+import { importFile } from "../spaces/imports";
 import { toast, toastError } from "../ui/toasts";
 import { capitalised } from "../ui/words";
 import { boundsOf, OBJECT_KINDS, planOf, plotOf, type GardenObject, type ObjectKind } from "./plan";
@@ -72,11 +72,10 @@ export function useCommands(camera: Camera, plants: Plants) {
   const patch =
     (action: "fill" | "clear") =>
     (object: GardenObject, plantId: string, region: Region = "all") => {
-      const params = { path: { id: space.id }, query: { format: "patch" } };
       const file = new Blob([JSON.stringify({ action, objectId: object.id, plantId, region })]);
       replica
         .saved()
-        .then(() => data(api.POST("/api/spaces/{id}/import", { params, ...rawBytes(file) })))
+        .then(() => importFile(space.id, "patch", file))
         .then(() => replica.pull())
         .catch(toastError);
     };

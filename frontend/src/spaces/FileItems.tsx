@@ -1,5 +1,5 @@
 import { Download, Upload } from "lucide-react";
-import { api, data, rawBytes } from "../api/client";
+import { api, data } from "../api/client";
 import type { KindShown } from "../api/types";
 import { changedIds } from "../history/queries";
 import { download, pickFiles } from "../ui/files";
@@ -8,6 +8,7 @@ import { tell } from "../ui/prompts";
 import { toast, toastError } from "../ui/toasts";
 import { messageOf } from "../ui/words";
 import { useSpace, type OpenSpace } from "./context";
+import { importFile } from "./imports";
 
 const FORMAT_WORDS: Partial<Record<string, string>> = {
   canvas: "JSON Canvas",
@@ -28,10 +29,7 @@ async function exportAs({ space, replica }: OpenSpace, format: string, suffix: s
 }
 
 async function importFrom({ space, replica, attention }: OpenSpace, format: string, file: File) {
-  const params = { path: { id: space.id }, query: { format } };
-  const { changeSetId, warnings } = await data(
-    api.POST("/api/spaces/{id}/import", { params, ...rawBytes(file) }),
-  );
+  const { changeSetId, warnings } = await importFile(space.id, format, file);
   await replica.pull();
   if (warnings.length > 0) tell(`Imported ${file.name}, with warnings`, "warning", warnings);
   else toast(changeSetId ? `Imported ${file.name}.` : `${file.name} holds nothing to import.`);

@@ -53,10 +53,7 @@ export function withSketch(sketch: Entity, intents: Intent[]): Intent[] {
   return entity ? [{ op: "create", entity }, ...others] : others;
 }
 
-/**
- * Restates intents as ops on the newest known versions. What is already so is left out,
- * which makes it safe to try again when an answer was lost.
- */
+/** Restates intents as ops on the newest known versions. What is already so is left out. */
 export function rebase(entities: Entities, intents: Intent[]): { ops: Op[]; clashes: Clash[] } {
   const ops: Op[] = [];
   const clashes: Clash[] = [];

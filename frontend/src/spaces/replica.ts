@@ -1,14 +1,14 @@
 import { createStore } from "zustand";
-import { api, data, hasStatus, isTransient } from "../api/client";
+import { api, data, hasStatus } from "../api/client";
 import { refresh } from "../api/queries";
+import { untilAnswered } from "../api/retries";
 import { serial } from "../api/serial";
-import type { Entity, SpaceContents } from "../api/types";
+import type { Entity, Op, SpaceContents } from "../api/types";
 import { isSignedInAs } from "../auth/account";
 import { announceClash } from "./clashes";
 import { foresee, rebase, withSketch, type Entities, type Intent } from "./edits";
 import { announceRefusal } from "./refusals";
 
-const RETRY_MS = 1500;
 const TIMEOUT_MS = 30_000;
 
 interface State {
@@ -97,23 +97,30 @@ export class Replica {
     for (let retry = false; ; retry = true) {
       const seq = this.#seq;
       try {
-        // An edit can wait for the server past a sign-out, and must not be saved in the next person's name.
-        if (!(await isSignedInAs(this.#authorId))) throw new Error("You were signed out.");
-        if (retry) await this.#catchUp();
+        if (retry) await this.#asAuthor(() => this.#catchUp());
         const { ops, clashes } = rebase(this.#confirmed, intents);
-        if (ops.length > 0) {
-          const request = { params: this.#params, body: { ops }, signal: AbortSignal.timeout(TIMEOUT_MS) };
-          this.#confirm((await data(api.POST("/api/spaces/{id}/edits", request))).entities);
-        }
+        if (ops.length > 0) this.#confirm((await this.#asAuthor((key) => this.#post(ops, key))).entities);
         for (const clash of clashes) announceClash(this.#authorId, clash, (again) => this.edit(again));
         return;
       } catch (error) {
         // A stale version or a missing entity is worth another try only if the space has moved on.
-        const stale = hasStatus(error, 404, 409) && (!retry || this.#seq > seq);
-        if (isTransient(error)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-        else if (!stale) throw error;
+        if (!hasStatus(error, 404, 409) || (retry && this.#seq === seq)) throw error;
       }
     }
+  }
+
+  /** An edit can wait for the server past a sign-out, and must not be saved in the next person's name. */
+  #asAuthor<T>(send: (key: string) => Promise<T>): Promise<T> {
+    return untilAnswered(async (key) => {
+      if (!(await isSignedInAs(this.#authorId))) throw new Error("You were signed out.");
+      return send(key);
+    });
+  }
+
+  #post(ops: Op[], key: string) {
+    const params = { ...this.#params, header: { "idempotency-key": key } };
+    const request = { params, body: { ops }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    return data(api.POST("/api/spaces/{id}/edits", request));
   }
 
   #confirm(changes: Record<string, unknown>) {

@@ -11,7 +11,7 @@ from coldframe.data import Input
 from coldframe.errors import Invalid
 from coldframe.spaces import Entity, Kinds, Rule, SpaceKind
 from coldframe.spaces.draft import Adjustment
-from coldframe.spaces.files import Exporter, Importer
+from coldframe.spaces.files import DEFAULT_MAX_BYTES, Exporter, Importer
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -90,11 +90,11 @@ class Toolbox:
 
         return add
 
-    def importer(self, name: str) -> Callable[[F], F]:
+    def importer(self, name: str, *, max_bytes: int = DEFAULT_MAX_BYTES) -> Callable[[F], F]:
         """Offer a function that adds a file's bytes to a `Draft`, and returns a list of warnings."""
 
         def add(function: F) -> F:
-            self.importers[name] = function
+            self.importers[name] = Importer(function, max_bytes)
             return function
 
         return add

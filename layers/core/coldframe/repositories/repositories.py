@@ -14,8 +14,8 @@ from coldframe.repositories.repository import Repository
 from coldframe.repositories.settings import RepositorySettings
 from coldframe.repositories.state import RepositoryInfo, State, check_name
 from coldframe.repositories.store import PURGE, NameTaken, Store
-from coldframe.repositories.uploads import Uploads
 from coldframe.storage import Storage
+from coldframe.uploads import Uploads
 
 _NAMES_SHOWN = 20
 
@@ -24,7 +24,7 @@ class Repositories:
     """Names ignore case, as Gitea's do."""
 
     def __init__(self, settings: RepositorySettings, storage: Storage, clock: Clock) -> None:
-        self.uploads = Uploads(settings, storage.blobs, clock)
+        self.uploads = Uploads("bundle", storage.blobs, clock)
         self.most_bytes = settings.repository_bytes
         self._settings = settings
         self._storage = storage

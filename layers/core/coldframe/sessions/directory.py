@@ -11,6 +11,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from coldframe.accounts import User
+from coldframe.accounts.quotas import Quota
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.data import Data, Page, now
 from coldframe.errors import Conflict, NotFound
@@ -20,6 +21,7 @@ from coldframe.spaces import Space, Spaces
 from coldframe.storage import Storage, Table
 
 MAX_THREAD_LENGTH = 255
+MAX_SESSIONS = 10_000
 
 _WARM_SESSIONS = 512
 _SESSION_ID = re.compile(r"[0-9a-f]{21}-[0-9a-f]{21}")
@@ -75,6 +77,7 @@ class Sessions:
         self._storage = storage
         self._clock = clock
         self._spaces = spaces
+        self._quota = Quota(storage.records, "chats", MAX_SESSIONS)
         self.transcript: Callable[[str], Transcript] = lru_cache(_WARM_SESSIONS)(partial(Transcript, storage.log))
 
     def create(
@@ -87,7 +90,9 @@ class Sessions:
         memory: bool | None = None,
         alias: str | None = None,
     ) -> Session:
-        self._spaces.directory.get(user, space_id)
+        directory = self._spaces.directory
+        directory.get(user, space_id)
+        self._quota.take(user.id, lambda: sum(len(self.of(user, space.id)) for space in directory.of(user)))
         session = Session(
             id=new_id_in(space_id), user_id=user.id, title=title, model_id=model_id, memory=memory, alias=alias
         )
@@ -188,6 +193,7 @@ class Sessions:
 
     def purge_threads(self, user_id: str) -> None:
         self._aliases(user_id).clear()
+        self._quota.purge(user_id)
 
     def _aliases(self, user_id: str) -> Table[_Alias]:
         return Table(self._storage.records, f"threads/{user_id}", _Alias)

@@ -62,6 +62,13 @@ class Effect(Data):
     """As in "updated memory"."""
 
 
+class KeyedRequest(Data):
+    """An edit or an import that came with an idempotency key. Both fields are hashes."""
+
+    key: str
+    fingerprint: str
+
+
 class Commit(Data):
     origin: Origin | None = None
     """None in a commit that only voids its key."""
@@ -76,8 +83,9 @@ class Commit(Data):
     """The change sets under that one, which go with it."""
     key: str | None = None
     """The tool call that made it. No other commit may carry the same key."""
+    request: KeyedRequest | None = None
     result: str | None = None
-    """What that call, or that undo, answered: a repeat gets the same."""
+    """What that call, that request or that undo answered: a repeat gets the same."""
 
     @property
     def undone(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from coldframe.accounts import User, require_enabled
+from coldframe.accounts.quotas import Quota
 from coldframe.data import Data, Json, now
 from coldframe.errors import Conflict, Forbidden, NotFound, TooLarge
 from coldframe.ids import new_id
@@ -15,6 +16,7 @@ from coldframe.storage import Records, Table
 Role = Literal["viewer", "editor", "owner"]
 
 MAX_MEMBERS = 200
+MAX_SPACES = 1_000
 _RANKS: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
 _MISSING = "This space was not found, or you have no access to it."
 
@@ -74,8 +76,10 @@ def require(role: Role, needed: Role) -> None:
 class Directory:
     def __init__(self, records: Records) -> None:
         self._records = records
+        self._quota = Quota(records, "spaces", MAX_SPACES)
 
     def create(self, owner: User, name: str, kind: str, settings: Json) -> Space:
+        self._quota.take(owner.id, lambda: sum(owner.id in space.owner_ids for space in self.of(owner)))
         member = Member(id=owner.id, name=owner.name, role="owner")
         space = Space(id=new_id(), name=name, kind=kind, settings=settings, members={owner.id: member})
         self._memberships(owner.id).add(space.id, _Membership(space_id=space.id))
@@ -158,6 +162,7 @@ class Directory:
 
     def purge_memberships(self, user_id: str) -> None:
         self._memberships(user_id).clear()
+        self._quota.purge(user_id)
 
     def _table(self, space_id: str) -> Table[Space]:
         return Table(self._records, f"spaces/{space_id}", Space)

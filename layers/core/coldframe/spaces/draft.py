@@ -11,6 +11,7 @@ from pydantic.alias_generators import to_camel
 from coldframe import text
 from coldframe.data import Json, without_empty_nulls
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
+from coldframe.spaces import sizes
 from coldframe.spaces.commits import Change, Effect
 from coldframe.spaces.directory import Role, Space, require
 from coldframe.spaces.entities import Entity, Kinds
@@ -206,6 +207,12 @@ class Draft:
 
     def check(self) -> None:
         self.require_room(sum(bool(after) - (key in self.base.entities) for key, after in self._staged.items()))
+        limit = max(sizes.MAX_BYTES, self.base.peak_size if self.undoing else 0)
+        if (growth := sizes.growth(self.changes)) > 0 and (size := self.base.size + growth) > limit:
+            raise TooLarge(
+                f"A space holds at most {sizes.MAX_BYTES:,} bytes of text, and this would make it {size:,}. "
+                "Delete something first, or use another space."
+            )
         for violation in self.violations():
             raise Invalid(f"{violation.entity_id!r}: {violation.reason}")
 

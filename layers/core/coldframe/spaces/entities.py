@@ -11,6 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from coldframe import text
 from coldframe.data import Input, Json, explain, is_nullable
 from coldframe.errors import Invalid
+from coldframe.spaces.storable import stored
 
 MAX_ID_LENGTH = 200
 
@@ -32,10 +33,7 @@ class Entity(Input):
         return str(cls.model_fields["kind"].default) or to_snake(cls.__name__)
 
     def to_dict(self) -> Json:
-        """A null is left out only where its absence reads back as null."""
-        fields = type(self).model_fields
-        absent = {name for name, value in self if value is None and name in fields and fields[name].default is None}
-        return self.model_dump(mode="json", exclude=absent, round_trip=True)
+        return stored(self)
 
     def model_post_init(self, context: Any, /) -> None:
         if not self.kind:

@@ -5,13 +5,23 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from coldframe import text
-from coldframe.errors import Invalid
+from coldframe.errors import Invalid, TooLarge
 from coldframe.spaces.draft import Draft
 
 T = TypeVar("T")
 
-Importer = Callable[[Draft, bytes], list[str]]
-"""Adds what a file holds to a draft, and returns warnings. Raises `Invalid` if the file is not of its format."""
+DEFAULT_MAX_BYTES = 6_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Importer:
+    read: Callable[[Draft, bytes], list[str]]
+    """Adds what a file holds to a draft, and returns warnings. Raises `Invalid` if the file is not of its format."""
+    max_bytes: int
+
+    def require_fits(self, size: int) -> None:
+        if size > self.max_bytes:
+            raise TooLarge(f"This file is too large to import: the limit is {self.max_bytes:,} bytes.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from pydantic import Field
@@ -24,6 +25,7 @@ class _Snapshot(Data):
     seq: int
     entities: list[Json]
     retired: dict[str, int] = Field(default_factory=dict)
+    peak_size: int = 0
 
 
 class Ledger:
@@ -46,7 +48,8 @@ class Ledger:
             if self._state is None:
                 blob = self._storage.blobs.get(self._snapshot)
                 saved = _Snapshot.model_validate_json(blob.data) if blob else _Snapshot(seq=0, entities=[])
-                self._state = State.restored(saved.seq, saved.entities, saved.retired, self._kinds)
+                state = State.restored(saved.seq, saved.entities, saved.retired, self._kinds)
+                self._state = replace(state, peak_size=max(state.size, saved.peak_size))
             return self._state
 
     def read(self, *, indexed_through: int = 0) -> State:
@@ -103,7 +106,9 @@ class Ledger:
     def save_snapshot(self, state: State) -> None:
         # Should an older snapshot land on a newer one, the next reader just has a longer tail to read.
         entities, retired = list(state.entities.values()), dict(state.retired)
-        snapshot = _Snapshot.model_construct(seq=state.seq, entities=entities, retired=retired)
+        snapshot = _Snapshot.model_construct(
+            seq=state.seq, entities=entities, retired=retired, peak_size=state.peak_size
+        )
         self._storage.blobs.put(self._snapshot, snapshot.to_json().encode())
 
     def purge(self) -> None:

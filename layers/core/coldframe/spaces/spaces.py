@@ -21,8 +21,11 @@ from coldframe.spaces.draft import Adjustment, Draft, Rule
 from coldframe.spaces.entities import Kinds
 from coldframe.spaces.files import Exporter, Importer
 from coldframe.spaces.ledger import Ledger
+from coldframe.spaces.repeats import Repeats
 from coldframe.spaces.state import State
+from coldframe.spaces.storable import require_storable, stored
 from coldframe.storage import Records, Storage
+from coldframe.uploads import Uploads
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +40,10 @@ class SpaceKind:
     settings: type[Input] = Input
     exporters: Mapping[str, Exporter] = field(default_factory=dict)
     importers: Mapping[str, Importer] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for model in (*self.kinds.values(), self.settings):
+            require_storable(model)
 
 
 _UNINSTALLED = SpaceKind(Kinds([]))
@@ -67,6 +74,10 @@ class OpenSpace:
     def change_sets(self, state: State | None = None) -> ChangeSets:
         return ChangeSets(self._records, self.space.id, state or self.state)
 
+    @property
+    def repeats(self) -> Repeats:
+        return Repeats(self._records, self.space.id)
+
     def new_origin(self, source: Source) -> Origin:
         return Origin(id=new_id_in(self.space.id), source=source, actor_id=self.user.id)
 
@@ -91,7 +102,8 @@ class OpenSpace:
             commit.effects = draft.effects or None
             require(self.role, "editor" if commit.changes else "viewer")
             draft.check()
-            return commit if commit.changes or commit.effects or commit.undoes or commit.outside else None
+            matters = commit.changes or commit.effects or commit.undoes or commit.outside or commit.request
+            return commit if matters else None
 
         return self.ledger.append(decide)
 
@@ -102,6 +114,7 @@ class Spaces:
 
     def __init__(self, storage: Storage, clock: Clock, kinds: Mapping[str, SpaceKind]) -> None:
         self.directory = Directory(storage.records)
+        self.uploads = Uploads("import", storage.blobs, clock)
         self._storage = storage
         self._clock = clock
         self.kinds = kinds
@@ -125,7 +138,7 @@ class Spaces:
         space = self.directory.get(user, space_id, needed)
         ledger = self.ledger(space)
         state = ledger.read(indexed_through=space.indexed_through)
-        return OpenSpace(space, user, state, ledger, self._kind(space.kind), self._storage.records)
+        return OpenSpace(space, user, state, ledger, self.kind(space.kind), self._storage.records)
 
     def open_change_set(self, user: User, change_set_id: str) -> tuple[OpenSpace, ChangeSet]:
         try:
@@ -159,6 +172,7 @@ class Spaces:
             state = ledger.read(indexed_through=space.indexed_through)
             # The index first: whoever starts from this snapshot never sees the commits before it.
             ChangeSets(self._storage.records, space.id, state).write_index()
+            Repeats(self._storage.records, space.id).write_index(state)
             ledger.save_snapshot(state)
             self.directory.mark_indexed(space.id, state.seq)
         lease.release()
@@ -168,21 +182,22 @@ class Spaces:
         if space and space.deleted:
             dependants(space.id)
             ChangeSets(self._storage.records, space.id, State()).purge()
+            Repeats(self._storage.records, space.id).purge()
             self.ledger(space).purge()
             self.directory.purge(space)
         lease.release()
 
-    def _kind(self, kind: str) -> SpaceKind:
+    def kind(self, kind: str) -> SpaceKind:
         return self.kinds.get(kind, _UNINSTALLED)
 
     def _valid_settings(self, kind: str, settings: Json) -> Json:
         try:
-            return self._kind(kind).settings.model_validate(settings).to_dict()
+            return stored(self.kind(kind).settings.model_validate(settings))
         except ValidationError as error:
             raise Invalid(f"This {kind} is not valid: {explain(error.errors())}.") from None
 
     def _new_ledger(self, space_id: str, kind: str) -> Ledger:
-        ledger = Ledger(self._storage, space_id, self._kind(kind).kinds, partial(self._want_snapshot, space_id))
+        ledger = Ledger(self._storage, space_id, self.kind(kind).kinds, partial(self._want_snapshot, space_id))
         self._warm[space_id] = ledger
         return ledger
 

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import cast
 
 from coldframe.data import Json
+from coldframe.spaces import sizes
 from coldframe.spaces.commits import Change, Commit, Head
 from coldframe.spaces.entities import Kinds
 
@@ -25,11 +27,16 @@ class State:
     """For each id that has ever been deleted, the version at which it last was."""
     heads: tuple[Head, ...] = ()
     """The newest commits: at least all that the index of change sets may lack."""
+    size: int = 0
+    """In bytes, as the limit counts them."""
+    peak_size: int = 0
+    """The largest that it has been. It is past the limit only in a space from before there was one."""
 
     @classmethod
     def restored(cls, seq: int, entities: Sequence[Json], retired: Mapping[str, int], kinds: Kinds) -> "State":
         changes = (Change.model_construct(id=value["id"], before=None, after=value) for value in entities)
-        return replace(cls()._changed(changes, kinds), seq=seq, retired=retired)
+        size = sum(map(sizes.size_of, entities))
+        return replace(cls()._changed(changes, kinds), seq=seq, retired=retired, size=size, peak_size=size)
 
     @property
     def base(self) -> int:
@@ -44,6 +51,8 @@ class State:
         heads = [Head.of(seq, commit) for seq, commit in enumerate(commits, self.seq + 1)]
         changes = [change for commit in commits for change in commit.changes]
         changed = self._changed(changes, kinds)._retiring(changes)
+        size = list(accumulate((sizes.growth(commit.changes) for commit in commits), initial=self.size))
+        changed = replace(changed, size=size[-1], peak_size=max(self.peak_size, *size))
         return replace(changed, seq=self.seq + len(commits), heads=(*self.heads, *heads))
 
     def indexed_through(self, seq: int) -> "State":

@@ -1,6 +1,7 @@
 """Reading request bodies strictly: bounded in size, and JSON that is really JSON."""
 
 from collections.abc import Callable, Coroutine
+from io import BytesIO
 from typing import Any
 from urllib.parse import quote
 
@@ -20,27 +21,31 @@ MAX_BODY_BYTES = 6_000_000
 ANY_FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 """How OpenAPI describes a body that is a file's bytes."""
 
-_READ_ON_BYTES = 10 * MAX_BODY_BYTES
-"""So much is read of a body that is too large, since many clients hear no answer until they have sent it all."""
+_READ_ON_BYTES = 9 * MAX_BODY_BYTES
+"""So much is read past a limit, since many clients hear no answer until they have sent all of their body."""
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    is_waiting = request.headers.get("expect", "").lower() == "100-continue"
+    announced = request.headers.get("content-length", "")
+    if announced.isdecimal() and int(announced) > limit + (0 if is_waiting else _READ_ON_BYTES):
+        raise _too_large(limit)
+    body, size = BytesIO(), 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size <= limit:
+            body.write(chunk)
+        elif size > limit + _READ_ON_BYTES:
+            break
+    if size > limit:
+        raise _too_large(limit)
+    return body.getvalue()
 
 
 class _StrictRequest(Request):
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
-            is_waiting = self.headers.get("expect", "").lower() == "100-continue"
-            announced = self.headers.get("content-length", "")
-            if announced.isdecimal() and int(announced) > (MAX_BODY_BYTES if is_waiting else _READ_ON_BYTES):
-                raise _too_large()
-            chunks, size = [], 0
-            async for chunk in self.stream():
-                size += len(chunk)
-                if size <= MAX_BODY_BYTES:
-                    chunks.append(chunk)
-                elif size > _READ_ON_BYTES:
-                    break
-            if size > MAX_BODY_BYTES:
-                raise _too_large()
-            self._body = b"".join(chunks)
+            self._body = await read_body(self, MAX_BODY_BYTES)
         return self._body
 
     async def json(self) -> Any:
@@ -61,8 +66,8 @@ def _parsed(body: bytes) -> Any:
         raise HTTPException(400, f"The body is not valid JSON: {error}{hint}.") from None
 
 
-def _too_large() -> HTTPException:
-    return HTTPException(413, f"The request is too large: the limit is {MAX_BODY_BYTES:,} bytes.")
+def _too_large(limit: int) -> HTTPException:
+    return HTTPException(413, f"The request is too large: the limit is {limit:,} bytes.")
 
 
 class _StrictRoute(APIRoute):

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, Header, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import Field
@@ -62,6 +62,7 @@ def _administrator(app: TheApp, user: Caller) -> User:
 Administrator = Depends(_administrator)
 
 Id = Annotated[str, Path(alias="id")]
+IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 RunId = Annotated[str, Path(alias="runId")]
 
 

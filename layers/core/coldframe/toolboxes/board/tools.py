@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from coldframe import Draft, EntityFields, Input, Invalid, Toolbox, ToolContext, Violation, brief, fitting, mentions
 from coldframe.toolboxes.board.entities import BoardEntity, CanvasData, Connector, File, Placed
-from coldframe.toolboxes.board.json_canvas import export_canvas, import_canvas
+from coldframe.toolboxes.board.json_canvas import MAX_FILE_BYTES, export_canvas, import_canvas
 from coldframe.toolboxes.board.layout import lay_out
 
 _INSTRUCTIONS = """\
@@ -24,7 +24,7 @@ board = Toolbox(
     space_kind="board",
     instructions=lambda ctx: _IN_SHORT if ctx.small_window else _INSTRUCTIONS,
 )
-board.importer("canvas")(import_canvas)
+board.importer("canvas", max_bytes=MAX_FILE_BYTES)(import_canvas)
 board.exporter("canvas", media_type="application/json", suffix=".canvas")(export_canvas)
 
 

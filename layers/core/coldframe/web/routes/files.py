@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import Depends, Query, Request, Response
 
 from coldframe.data import Data, Json, Page
+from coldframe.errors import Invalid
 from coldframe.spaces import edits, files
 from coldframe.spaces.edits import Imported
-from coldframe.web.bodies import ANY_FILE, as_download, new_router
-from coldframe.web.callers import Caller, FileSent, Id, TheApp
+from coldframe.uploads import NewUpload, Upload
+from coldframe.web.bodies import ANY_FILE, as_download, new_router, read_body
+from coldframe.web.callers import Caller, Id, IdempotencyKey, TheApp
 
 router = new_router("/api", "spaces")
 
@@ -52,7 +54,37 @@ def export_space(app: TheApp, user: Caller, space_id: Id, name: Format = None) -
     return as_download(exporter.write(opened.draft()), opened.space.name + exporter.suffix, exporter.media_type)
 
 
+def _importer(app: TheApp, user: Caller, space_id: Id, name: Format = None) -> files.Importer:
+    space = app.spaces.directory.get(user, space_id, "editor")
+    return files.pick(app.spaces.kind(space.kind).importers, name)
+
+
+TheImporter = Annotated[files.Importer, Depends(_importer)]
+
+
+async def _file_sent(request: Request, importer: TheImporter) -> bytes:
+    return await read_body(request, importer.max_bytes)
+
+
+@router.post("/spaces/{id}/import-uploads", status_code=201)
+def start_import_upload(app: TheApp, user: Caller, importer: TheImporter, new: NewUpload) -> Upload:
+    """Where to PUT a file that is too large for a request on AWS. Then import it with `upload`."""
+    importer.require_fits(new.size)
+    return app.spaces.uploads.start(user, new.size)
+
+
 @router.post("/spaces/{id}/import", openapi_extra={"requestBody": ANY_FILE})
-def import_file(app: TheApp, user: Caller, space_id: Id, data: FileSent, name: Format = None) -> Imported:
+def import_file(
+    app: TheApp,
+    user: Caller,
+    space_id: Id,
+    body: Annotated[bytes, Depends(_file_sent)],
+    name: Format = None,
+    upload: Annotated[str | None, Query(max_length=100, description="An upload's id, in place of a body.")] = None,
+    idempotency_key: IdempotencyKey = None,
+) -> Imported:
     """Add what a file holds, as one change set. The body is the file's bytes."""
-    return edits.import_file(app.spaces.open(user, space_id, "editor"), name, data)
+    if upload and body:
+        raise Invalid("Send the file as the body or name an upload, not both.")
+    data = app.spaces.uploads.read(user, upload) if upload else body
+    return edits.import_file(app.spaces.open(user, space_id, "editor"), name, data, idempotency_key)

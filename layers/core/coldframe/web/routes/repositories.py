@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 from fastapi import Depends, Query
-from pydantic import Field, PositiveInt, SecretStr, model_validator
+from pydantic import Field, SecretStr, model_validator
 
 from coldframe.data import Input, Page
 from coldframe.errors import Invalid
@@ -11,7 +11,8 @@ from coldframe.git.bundles import read_bundle
 from coldframe.repositories import PullRequest, Repository, RepositoryInfo
 from coldframe.repositories.diffs import Diff
 from coldframe.repositories.review import Review
-from coldframe.repositories.uploads import Upload
+from coldframe.repositories.store import too_large
+from coldframe.uploads import NewUpload, Upload
 from coldframe.web.bodies import ANY_FILE, new_router
 from coldframe.web.callers import Caller, FileSent, TheApp
 
@@ -31,11 +32,6 @@ class NewRepository(Input):
         if self.url is None and (self.username or self.password):
             raise ValueError("a username or a password needs a url")
         return self
-
-
-class NewUpload(Input):
-    size: PositiveInt
-    """The bundle's exact length in bytes."""
 
 
 class MergeRequest(Input):
@@ -80,6 +76,8 @@ def create_repository(app: TheApp, user: Caller, new: NewRepository) -> Reposito
 @router.post("/bundle-uploads", status_code=201)
 def start_bundle_upload(app: TheApp, user: Caller, new: NewUpload) -> Upload:
     """For a bundle too large to be a request's body."""
+    if new.size > app.settings.repository_bytes:
+        raise too_large(app.settings)
     return app.repositories.uploads.start(user, new.size)
 
 

@@ -12,7 +12,7 @@ from coldframe.spaces import Member, Role, Space, edits
 from coldframe.spaces.edits import MAX_OPS, Edited, Op
 from coldframe.spaces.feed import Changes, changes_after
 from coldframe.web.bodies import new_router
-from coldframe.web.callers import Caller, Id, Name, TheApp
+from coldframe.web.callers import Caller, Id, IdempotencyKey, Name, TheApp
 
 router = new_router("/api/spaces", "spaces")
 
@@ -114,6 +114,6 @@ def get_changes(app: TheApp, user: Caller, space_id: Id, after: Annotated[int, Q
 
 
 @router.post("/{id}/edits")
-def edit_space(app: TheApp, user: Caller, space_id: Id, body: Edit) -> Edited:
-    """Apply all of the ops, or none."""
-    return edits.edit(app.spaces.open(user, space_id, "editor"), body.ops)
+def edit_space(app: TheApp, user: Caller, space_id: Id, body: Edit, idempotency_key: IdempotencyKey = None) -> Edited:
+    """Apply all of the ops, or none. A repeated `Idempotency-Key` gives the first answer."""
+    return edits.edit(app.spaces.open(user, space_id, "editor"), body.ops, idempotency_key)

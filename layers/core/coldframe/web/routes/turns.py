@@ -12,7 +12,7 @@ from coldframe.agent.question import MAX_MESSAGE_LENGTH
 from coldframe.sessions.follower import Follower
 from coldframe.web import agui, ndjson
 from coldframe.web.bodies import new_router
-from coldframe.web.callers import Caller, OwnSession, ReadingAhead, RunId, TheApp
+from coldframe.web.callers import Caller, IdempotencyKey, OwnSession, ReadingAhead, RunId, TheApp
 from coldframe.web.streams import SSE, respond
 
 router = new_router("/stream", "turns")
@@ -33,7 +33,7 @@ def ask(
     app: TheApp,
     session: OwnSession,
     question: Question,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> StreamingResponse:
     """Start a turn, or queue it behind the running one. With `Accept: application/x-ndjson` it comes as lines."""
@@ -56,7 +56,7 @@ def replace_turn(
     session: OwnSession,
     run_id: RunId,
     body: Revision,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> StreamingResponse:
     """Edit a turn's message or, with none given, regenerate its answer. It and all later turns are replaced."""
     app.models.require(body.model_id)

@@ -1,18 +1,26 @@
 """A canvas file's bytes, and what tells a canvas from any other file."""
 
 import json
+import re
 import sys
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
-from coldframe import Invalid
+from coldframe import Invalid, TooLarge
 
 Item = dict[str, Any]
 """A node or an edge. It stays plain JSON, because any field may hold anything and must come back as it was."""
 
+# A full board's export must fit. A card repeats its entity's words with Markdown's marks escaped, which can make
+# four bytes of one, and each of 100,000 nodes adds a few hundred bytes and two dozen values of its own.
+MAX_FILE_BYTES = 200_000_000
+_MAX_VALUES = 4_000_000
+_STRING_OR_NEXT_VALUE = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|([,\[{])', re.DOTALL)
+
 _NODE_TYPES = ("text", "file", "link", "group")
-# Well inside the depth to which pydantic reads a stored commit back.
-_MAX_DEPTH = 64
+# As deep as an edit can make an entity's `extra`.
+_MAX_DEPTH = 100
 _TOO_DEEP = f"it is nested more than {_MAX_DEPTH} levels deep"
 
 
@@ -25,6 +33,8 @@ class Document:
 
     @classmethod
     def read(cls, data: bytes) -> Self:
+        if _has_too_many_values(data):
+            raise TooLarge(f"A canvas file can hold at most {_MAX_VALUES:,} JSON values.")
         top = _parse(data)
         if not isinstance(top, dict):
             raise _refusal(f"it holds {'an array' if isinstance(top, list) else 'a single value'}, not an object")
@@ -48,6 +58,14 @@ class Document:
 
 def _refusal(reason: str) -> Invalid:
     return Invalid(f"This is not a JSON Canvas file: {reason}.")
+
+
+def _has_too_many_values(data: bytes) -> bool:
+    """Asked before parsing, since a value can take three bytes in the file and seventy in memory."""
+    if sum(map(data.count, b",[{")) <= _MAX_VALUES:
+        return False
+    values = (match for match in _STRING_OR_NEXT_VALUE.finditer(data) if match[1])
+    return any(islice(values, _MAX_VALUES, None))
 
 
 def _parse(data: bytes) -> Any:
