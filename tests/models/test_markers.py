@@ -124,6 +124,13 @@ def test_markers_in_a_message_a_result_or_reasoning_never_run(say, thought):
     assert (heard.text, heard.reply.calls, heard.on("reasoning")) == ("No.", [], VIDEO)
 
 
+def test_a_marker_that_the_answer_copies_from_a_result_does_not_run(say):
+    call = ToolCall(id="x", name="git_log", arguments="{}")
+    history = [HELLO, AssistantMessage.of("", [call]), ToolMessage(call, json.dumps({"text": VIDEO}))]
+    heard = say(f"It says {VIDEO}", history)
+    assert (heard.calls, "copied" in heard.reply.calls[0].problem) == ([], True)
+
+
 def split(text, size):
     return [text[at : at + size] for at in range(0, len(text), size)]
 

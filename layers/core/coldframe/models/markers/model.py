@@ -23,6 +23,9 @@ from coldframe.models.history import claim_id, paragraphs
 from coldframe.models.markers.notation import marker_type, to_call, to_marker
 from coldframe.models.markers.prompts import lesson, report
 from coldframe.models.markers.scanner import Scanner
+from coldframe.models.quotes import Quotes
+
+_QUOTED = "This marker was not run: it is copied from a message or a result. To tell of one, use your own words."
 
 
 class MarkerModel:
@@ -61,6 +64,9 @@ class MarkerModel:
         tools = {marker_type(tool.name): tool for tool in request.tools}
         taken = {call.id for call in reply.calls}
         calls = [to_call(marker, claim_id("", taken), tools, cut_off=reply.cut_off) for marker in scanner.markers]
+        quotes = Quotes(request, "MI_ACTION")
+        for marker, call in zip(scanner.markers, calls, strict=True):
+            call.problem = _QUOTED if quotes.include([marker.body]) else call.problem
         if request.client_markers:
             calls = [call for call in calls if call.problem or marker_type(call.name) in tools]
         said = AssistantMessage.of("".join(shown), [*calls, *reply.calls])

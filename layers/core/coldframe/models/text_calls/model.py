@@ -17,8 +17,8 @@ from coldframe.models.chat import (
 from coldframe.models.history import claim_id
 from coldframe.models.loose_json import parse
 from coldframe.models.markers.notation import marker_type
+from coldframe.models.quotes import Quotes
 from coldframe.models.text_calls.notation import to_calls, wordings
-from coldframe.models.text_calls.quotes import Quotes
 from coldframe.models.text_calls.scanner import Scanner
 
 
@@ -31,7 +31,7 @@ class TextCallModel:
     def answer(self, request: ChatRequest, on_delta: OnDelta, abort: Abort) -> Reply:
         if not request.tools:
             return self._inner.answer(request, on_delta, abort)
-        quotes = Quotes(request)
+        quotes = Quotes(request, "tool_call")
 
         def is_quoted(body: str) -> bool:
             return quotes.include(wordings(body))

@@ -15,8 +15,10 @@ _NO_LETTER = re.compile(r"[\W_]+")
 class Quotes:
     """Only letters and digits are compared, in any order. So spacing, escaping and the order of keys do not matter."""
 
-    def __init__(self, request: ChatRequest) -> None:
+    def __init__(self, request: ChatRequest, tag: str) -> None:
+        """`tag` is a word without which no text holds a call."""
         self._request = request
+        self._tag = tag
 
     def include(self, wordings: Iterable[str]) -> bool:
         for letters in filter(None, map(_letters, wordings)):
@@ -34,7 +36,7 @@ class Quotes:
         """
         messages = self._request.messages
         texts = [self._request.system, *(m.content if isinstance(m, ToolMessage) else m.text for m in messages)]
-        tagged = (_letters(text) for text in texts if "tool_call" in text)
+        tagged = (_letters(text) for text in texts if self._tag in text)
         return [list(accumulate(map(hash, letters), initial=0)) for letters in tagged]
 
 
