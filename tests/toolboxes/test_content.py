@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
-from tests.support.people import note
+from coldframe import Entity, Toolbox
+from tests.support.people import connector, note
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +58,50 @@ def test_filters_select_by_status_assignee_and_date(use):
 
 def test_an_unknown_kind_is_answered_with_the_known_ones(use):
     assert "note, task, event" in use("query_content", module="recipes")["error"]
+
+
+def test_a_filter_that_nothing_could_pass_is_refused_and_not_answered_with_zero(use):
+    def error(module, **filters):
+        return use("query_content", module=module, queryType="count", **filters)["error"]
+
+    assert "No note has any date" in error("note", dateFrom="2027-01-01")
+    assert "No event has any status or assignee" in error("events", status="done", assignee="Ann")
+    assert "must be todo, doing or done" in error("all", status="completed")
+    assert "before dateFrom" in error("task", dateFrom="2027-04-01", dateTo="2027-03-01")
+    assert use("query_content", module="all", queryType="count", dateTo="2020-01-01") == {
+        "module": "all",
+        "count": 0,
+        "note": "These filters apply only to tasks and events.",
+    }
+
+
+def test_any_kinds_dates_can_be_filtered_and_its_things_have_labels(serve, use):
+    class Harvest(Entity):
+        crop: str
+        picked_on: date | None = None
+
+    garden = serve(toolboxes=[Toolbox("harvests", entities=[Harvest])]).person("ann")
+    garden = garden.new_space(kind="garden", widthCm=500, heightCm=500)
+    garden.create(
+        {"kind": "bed", "id": "bed", "name": "Salad", "x": 200, "y": 200, "width": 100, "height": 100},
+        {"kind": "planting", "objectId": "bed", "plantId": "kale", "x": 0, "y": 0},
+        {"kind": "harvest", "crop": "Peas", "pickedOn": "2027-06-01"},
+        {"kind": "harvest", "crop": "Beans", "pickedOn": "2027-08-01"},
+    )
+    chat = garden.new_session()
+
+    def ask(module, **filters):
+        return use("query_content", session=chat, module=module, queryType="summary", **filters)
+
+    assert [item["label"] for item in ask("harvest", dateTo="2027-07-01")["latest"]] == ["Peas"]
+    assert [item["label"] for item in ask("plantings")["latest"]] == ["kale in Salad"]
+    assert "No planting has any date" in ask("planting", dateFrom="2027-01-01")["error"]
+    assert "Nothing in this space has any status" in ask("all", status="done")["error"]
+
+
+def test_things_that_say_nothing_have_labels_all_the_same(board, use):
+    board.create(note(""), {"kind": "file", "file": "Plans/beds.md"}, connector("sow", "dig"))
+
+    latest = use("query_content", module="all", queryType="summary", limit=3)["latest"]
+
+    assert [item["label"] for item in latest] == ["Sow → Dig", "Plans/beds.md", "(no text)"]

@@ -14,7 +14,7 @@ from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
 from coldframe.spaces import sizes
 from coldframe.spaces.commits import Change, Effect
 from coldframe.spaces.directory import Role, Space, require
-from coldframe.spaces.entities import Entity, Kinds
+from coldframe.spaces.entities import Entity, Kinds, label_of
 from coldframe.spaces.state import State
 
 E = TypeVar("E", bound=Entity)
@@ -96,6 +96,15 @@ class Draft:
         """The entities of one class, its subclasses included."""
         wanted = {kind: found for kind, found in self.kinds.items() if issubclass(found, model)}
         return [wanted[v["kind"]].model_validate(v) for v in self.values() if v["kind"] in wanted]
+
+    def label(self, value: Json) -> str:
+        """A few words by which a person would know a stored entity."""
+
+        def label_by_id(entity_id: str) -> str:
+            return label_of(self.value(entity_id) or self.base.entities.get(entity_id, {}))
+
+        model = self.kinds.get(value.get("kind", ""), Entity)
+        return label_of(value) or text.label(model.fallback_label(value, label_by_id)) or "(no text)"
 
     def referrers(self, entity_id: str) -> list[Json]:
         """The entities that point at one, as they are stored."""

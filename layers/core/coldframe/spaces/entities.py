@@ -1,6 +1,6 @@
 """Entities: typed when they are written, and plain JSON where they are kept."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -34,6 +34,12 @@ class Entity(Input):
 
     def to_dict(self) -> Json:
         return stored(self)
+
+    @classmethod
+    def fallback_label(cls, value: Json, label_by_id: Callable[[str], str]) -> str:
+        """What to call a stored entity that has no title, name or text. By default, its required texts."""
+        held = (value.get(field.alias or name) for name, field in cls.model_fields.items() if field.is_required())
+        return ", ".join(label_by_id(words) or words for words in held if isinstance(words, str) and words.strip())
 
     def model_post_init(self, context: Any, /) -> None:
         if not self.kind:
@@ -115,7 +121,7 @@ def _hides_ref(annotation: object) -> bool:
 
 
 def label_of(value: Json) -> str:
-    """A few words by which a person would know a stored entity."""
-    words = (value.get(field) for field in ("title", "name", "text", "label", "alt", "url"))
+    """The start of what a stored entity says, if it says anything. `Draft.label` is never empty."""
+    words = (value.get(field) for field in ("title", "name", "text", "label", "alt", "url", "file"))
     lines = (line for word in words if isinstance(word, str) for line in word.splitlines() if line.strip())
     return text.label(next(lines, ""), 60)

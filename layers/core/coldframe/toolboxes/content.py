@@ -11,9 +11,9 @@ from coldframe import Context, Toolbox, ToolContext, brief, fitting, text
 from coldframe.agent.listing import page_characters
 from coldframe.data import Json
 from coldframe.spaces import label_of
+from coldframe.toolboxes import content_filters as filters
 from coldframe.toolboxes.board.entities import CanvasData
 
-_DATE_FIELDS = ("due", "start", "date")
 _GROUPS_SHOWN = 30
 _UNDRAWN = CanvasData.kind_name()
 _THINGS_SHOWN = 20
@@ -51,49 +51,37 @@ def query_content(
 
     Dates are YYYY-MM-DD and inclusive, and match when a task is due or an event takes place.
     """
-    kinds = ctx.space.kinds
     name = module.strip().lower()
-    kind = next((kind for kind in kinds if name == text.plural(kind)), name)
-    if kind != "all":
-        kinds.model_of(kind)
+    kind = next((kind for kind in ctx.space.kinds if name == text.plural(kind)), name)
+    models = dict(ctx.space.kinds) if kind == "all" else {kind: ctx.space.kinds.model_of(kind)}
+    models.pop(_UNDRAWN, None)
+    wanted = {"status": status, "assignee": assignee}
+    tests = [filters.equal(models, field, words) for field, words in wanted.items() if words and words.strip()]
+    if date_from or date_to:
+        tests.append(filters.between(models, date_from or date.min, date_to or date.max))
+    searched = filters.kinds_with_all(tests, models)
     found = [
         value
         for value in reversed(ctx.space.values())
-        if kind in ("all", value["kind"])
-        and value["kind"] != _UNDRAWN
-        and _has(value, "status", status)
-        and _has(value, "assignee", assignee)
-        and _is_between(value, date_from, date_to)
+        if value["kind"] in searched and all(test.passes(value) for test in tests)
     ]
     answer: Json = {"module": kind, "count": len(found)}
+    if len(searched) < len(models):
+        answer["note"] = f"These filters apply only to {text.listed([text.plural(each) for each in searched])}."
     if query_type == "recent":
         answer["items"] = fitting(map(brief, found[:limit]))
     elif query_type == "summary":
-        answer |= _summary(found, limit)
+        latest = ({"id": value["id"], "label": ctx.space.label(value)} for value in found[:limit])
+        answer |= _summary(found, models) | {"latest": fitting(latest)}
     return answer
 
 
-def _summary(found: list[Json], limit: int) -> Json:
+def _summary(found: list[Json], models: filters.Models) -> Json:
     summary: Json = {}
     for field in ("kind", "status", "assignee"):
-        if counts := Counter(text.label(str(value[field])) for value in found if field in value):
+        if counts := Counter(text.label(str(value[field])) for value in found if value.get(field) not in (None, "")):
             summary[f"by{field.title()}"] = dict(counts.most_common(_GROUPS_SHOWN))
-    if days := [day for value in found if (day := _first_day(value))]:
+    dated = filters.date_fields(models)
+    if days := [first for value in found for first, _ in filters.spans(value, dated[value["kind"]])]:
         summary["dates"] = {"first": min(days), "last": max(days)}
-    return summary | {"latest": fitting({"id": value["id"], "label": label_of(value)} for value in found[:limit])}
-
-
-def _has(value: Json, field: str, wanted: str | None) -> bool:
-    return not wanted or str(value.get(field, "")).casefold() == wanted.casefold()
-
-
-def _is_between(value: Json, first: date | None, last: date | None) -> bool:
-    if not first and not last:
-        return True
-    start = _first_day(value)
-    end = str(value.get("end", start))[:10]
-    return bool(start) and end >= str(first or date.min) and start <= str(last or date.max)
-
-
-def _first_day(value: Json) -> str:
-    return next((str(value[field])[:10] for field in _DATE_FIELDS if field in value), "")
+    return summary

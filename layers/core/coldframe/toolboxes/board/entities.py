@@ -1,7 +1,8 @@
 """What a board holds. Positions are of the top-left corner, in pixels; x grows right and y down."""
 
+from collections.abc import Callable
 from datetime import date, datetime
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, JsonValue, PlainSerializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -171,6 +172,10 @@ class Connector(Drawn):
     to_side: SkipJsonSchema[Side | None] = None
     from_end: End | None = None
     to_end: End | None = None
+
+    @classmethod
+    def fallback_label(cls, value: dict[str, Any], label_by_id: Callable[[str], str]) -> str:
+        return " → ".join(label_by_id(value[end]) or "(no text)" for end in ("fromId", "toId"))
 
 
 class CanvasData(Entity):

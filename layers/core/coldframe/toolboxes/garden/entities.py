@@ -5,7 +5,7 @@ object's centre, however that is rotated.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainSerializer, StringConstraints
@@ -99,6 +99,12 @@ class Planting(Entity):
     plant_id: Id
     x: Position
     y: Position
+
+    @classmethod
+    def fallback_label(cls, value: Stored, label_by_id: Callable[[str], str]) -> str:
+        # A catalogue plant's id is its name.
+        plant = label_by_id(value["plantId"]) or value["plantId"].replace("-", " ")
+        return " in ".join(filter(None, [plant, label_by_id(value["objectId"])]))
 
 
 OBJECTS: dict[str, type[GardenObject]] = {model.kind_name(): model for model in (Bed, Container, Path, Tree, Structure)}
