@@ -46,14 +46,14 @@ class Document:
             raise _refusal('none of its nodes has an "x", or is of the type text, file, link or group')
         return cls(nodes, edges, top)
 
-    def write(self) -> str:
+    def write(self) -> bytes:
         """One node or edge a line, as Obsidian saves them, so that two exports diff well."""
         members = [
-            f'"nodes":{_lines(self.nodes)}',
-            f'"edges":{_lines(self.edges)}',
-            *(f"{_json(key)}:{_json(value)}" for key, value in self.rest.items() if key not in ("nodes", "edges")),
+            b'"nodes":' + _lines(self.nodes),
+            b'"edges":' + _lines(self.edges),
+            *(_json(key) + b":" + _json(value) for key, value in self.rest.items() if key not in ("nodes", "edges")),
         ]
-        return "{\n\t" + ",\n\t".join(members) + "\n}\n"
+        return b"{\n\t%b\n}\n" % b",\n\t".join(members)
 
 
 def _refusal(reason: str) -> Invalid:
@@ -114,9 +114,10 @@ def _items(listed: Any, noun: str) -> list[Item]:
     return listed
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+def _json(value: object) -> bytes:
+    # As bytes at once: a string with one emoji in it takes four bytes for every character.
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def _lines(items: list[Item]) -> str:
-    return "[" + ",".join(f"\n\t\t{_json(item)}" for item in items) + "\n\t]" if items else "[]"
+def _lines(items: list[Item]) -> bytes:
+    return b"[\n\t\t%b\n\t]" % b",\n\t\t".join(map(_json, items)) if items else b"[]"

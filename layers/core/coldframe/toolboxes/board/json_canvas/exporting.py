@@ -12,7 +12,7 @@ _GAP = 40
 _CARDS_ACROSS = 4
 
 
-def export_canvas(space: Draft) -> str:
+def export_canvas(space: Draft) -> bytes:
     """The board as a JSON Canvas file, which Obsidian opens."""
     # A canvas lists its nodes from the lowest to the highest.
     entities = sorted(space.all(Entity), key=lambda e: (e.z if isinstance(e, Drawn | CanvasData) else 0, e.id))
