@@ -118,7 +118,7 @@ def test_undo_names_what_it_left(model, board, chat, pipe):
     chat.ask()
     board.update("a", text="mine now")
 
-    assert 'Left as it is: note "mine now"' in pipe("/undo\n", "--session", chat.id)[1]
+    assert 'Kept the note "mine now"' in pipe("/undo\n", "--session", chat.id)[1]
 
 
 def test_a_pipe_stops_at_a_failed_turn(model, board, pipe):

@@ -225,6 +225,23 @@ def test_today_all_that_is_overdue_is_done_and_harms_nothing(start, model, embed
     assert list(losses({path: then[path] for path in then if path.startswith(timeless)}, now)) == []
 
 
+def test_undo_knows_whose_edit_stands_in_an_old_log_and_snapshot(back_then, start):
+    opened = start()
+    ann, busy = opened.ann, opened.space("Busy")
+    last, before_last = (item["id"] for item in busy.change_sets()[:2])
+    changed_and_back = [busy.update("counter", text=text)["changeSetId"] for text in ("Other", "202")]
+
+    assert [ann.undo(id)["changeSetId"] for id in (last, before_last)] == [None, None]
+    for id in (*reversed(changed_and_back), last, before_last):
+        assert ann.undo(id)["conflicts"] == []
+    assert busy.texts() == ["200", "First"]
+
+    board = opened.space("Plans")
+    redone = next(item for item in board.change_sets() if item["summary"] == "Redone")
+    assert ann.undo(redone["id"])["conflicts"] == []
+    assert "Redone" not in board.texts()
+
+
 def test_a_loss_is_noticed_and_an_addition_is_not():
     then = {"/a": {"kept": 1, "lost": 2, "items": ["x"]}, "/events": [{"type": "A", "delta": "a"}]}
     more = {"/a": then["/a"] | {"new": 3}, "/events": [{"type": "NEW"}, {"type": "A", "delta": "a", "new": 1}]}

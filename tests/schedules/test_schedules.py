@@ -55,9 +55,13 @@ def test_a_schedule_is_made_by_asking_runs_once_when_due_and_goes_with_its_turns
     ann.undo(undo["changeSetId"])
     assert [found["id"] for found in schedules(ann)] == [schedule["id"]]
 
+    ok(ann.patch(f"/api/schedules/{schedule['id']}", json={"prompt": "My own words"}))
+    assert 'Kept the schedule "My own words"' in ann.undo(turn.result["changeSetId"])["summary"]
+    assert len(schedules(ann)) == 1
+
     model.script(Call("list_schedules"), Call("delete_schedule", id=schedule["id"]), "Gone.")
     deleting = chat.ask("Stop that")
-    assert (deleting.tool_results[0]["schedules"][0]["prompt"], schedules(ann)) == ("Review my tasks", [])
+    assert (deleting.tool_results[0]["schedules"][0]["prompt"], schedules(ann)) == ("My own words", [])
     ann.undo(deleting.result["changeSetId"])
     assert len(schedules(ann)) == 1
 

@@ -78,6 +78,9 @@ class Board(RuleBasedStateMachine):
     def take_back(self, target):
         before = self.contents()
         undo = self.app.undo.undo(self.user, target)
+        if not undo.change_set_id:
+            assert self.contents() == before
+            return undo
         self.writes.append(Write(undo.change_set_id, before, self.contents()))
         self.versions_only_rise()
         return undo
@@ -129,6 +132,9 @@ class Board(RuleBasedStateMachine):
         undo = self.take_back(target)
 
         assert undo.conflicts == preview.conflicts
+        if not undo.change_set_id:
+            assert not undisturbed
+            return
         self.check_later_edits_are_kept(own, self.writes[-1])
         if undisturbed:
             assert (self.contents(), undo.conflicts) == (own[0].before, [])

@@ -55,6 +55,52 @@ def test_undo_keeps_a_later_edit_to_a_value_that_the_turn_passed_through(ann, bo
     assert board.entities()["t"]["status"] == "doing"
 
 
+def test_a_later_edit_is_kept_whatever_its_value_until_it_is_undone_itself(ann, board, turn):
+    board.create({"kind": "task", "id": "t", "title": "Sow"})
+    done = turn(change("t", status="done"))
+    later = [board.update("t", status=status)["changeSetId"] for status in ("doing", "done")]
+
+    refused = ann.undo(done)
+
+    assert (refused["changeSetId"], conflicts(refused)) == (None, [("t", "status")])
+    assert (
+        refused["summary"] == 'Nothing was taken back. Kept the status of the task "Sow" (It has been changed since).'
+    )
+    assert [item["undone"] for item in board.change_sets()] == [False] * 4
+    for id in (*reversed(later), done):
+        assert conflicts(ann.undo(id)) == []
+    assert board.entities()["t"]["status"] == "todo"
+
+
+def test_a_partial_undo_says_what_went_and_what_stayed_to_people_and_to_the_model(serve, model, ann, board, chat, turn):
+    done = turn(draw(note("Dig", id="dig"), note("Sow", id="sow")))
+    for x in (9, 0):
+        board.update("sow", x=x)
+
+    outcome = ann.undo(done)
+
+    words = 'Took back the note "Dig". Kept the note "Sow" (It has been edited since).'
+    shown = ok(serve().person("ann").get(f"/api/change-sets/{done}"))
+    assert (outcome["summary"], shown["undone"], shown["partial"]) == (words, True, outcome["report"])
+    model.script("I see.")
+    chat.ask()
+    assert f"was undone only in part. {words}" in model.requests[-1]["messages"][-1]["content"]
+    ann.undo(outcome["changeSetId"])
+    assert ok(ann.get(f"/api/change-sets/{done}"))["partial"] is None
+
+
+def test_only_its_author_learns_that_another_members_undo_left_their_memory(server, ann, board, turn):
+    done = turn(draw(note()), Call("commit_memory", path="a.md", content="Peas", message="Note"))
+    bo = board.share(server.person("bo")).person
+
+    assert bo.undo(done)["report"]["stayed"] == []
+
+    theirs, own = (ok(person.get(f"/api/change-sets/{done}"))["partial"] for person in (bo, ann))
+    assert (theirs, [part["kind"] for part in own["stayed"]]) == (None, ["memory"])
+    ann.undo(done)
+    assert ok(ann.get(f"/api/change-sets/{done}"))["partial"] is None
+
+
 def test_undo_keeps_an_edit_made_between_two_steps(model, ann, board, chat):
     board.create(note(id="n"))
     gate = Gate()

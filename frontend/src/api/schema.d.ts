@@ -2255,6 +2255,7 @@ export interface components {
             createdAt: string;
             /** Undone */
             undone: boolean;
+            partial: components["schemas"]["Report"] | null;
             /** Toggleid */
             toggleId: string;
         };
@@ -3215,7 +3216,13 @@ export interface components {
         /** Outcome */
         Outcome: {
             /** Changesetid */
-            changeSetId: string;
+            changeSetId: string | null;
+            /**
+             * Summary
+             * @default
+             */
+            summary?: string;
+            report?: components["schemas"]["Report"];
             /** Conflicts */
             conflicts: components["schemas"]["UndoConflict"][];
             /** Notreverted */
@@ -3359,6 +3366,30 @@ export interface components {
             items: string[];
             /** Next */
             next?: string | null;
+        };
+        /**
+         * Part
+         * @description One thing by name, or several of one kind by number.
+         */
+        Part: {
+            /** Kind */
+            kind: string;
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            /** Fields */
+            fields?: string[];
+            /**
+             * Count
+             * @default 1
+             */
+            count?: number;
+            /** Reason */
+            reason?: string | null;
+            /** Ownerid */
+            ownerId?: string | null;
         };
         /** PersonsUsage */
         PersonsUsage: {
@@ -3610,6 +3641,13 @@ export interface components {
             turns: number;
             /** Changesets */
             changeSets: components["schemas"]["ChangeSetShown"][];
+        };
+        /** Report */
+        Report: {
+            /** Went */
+            went?: components["schemas"]["Part"][];
+            /** Stayed */
+            stayed?: components["schemas"]["Part"][];
         };
         /** RepositoryInfo */
         RepositoryInfo: {

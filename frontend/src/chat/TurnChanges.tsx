@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Conflicts } from "../history/Conflicts";
 import "../history/history.css";
 import { Preview } from "../history/Preview";
 import { changeSetQuery } from "../history/queries";
 import { ToggleButton } from "../history/ToggleButton";
+import { UndoBadge, UndoResult } from "../history/UndoResult";
 import { useHighlight } from "../history/useHighlight";
 import { useMayToggle, useToggle } from "../history/useToggle";
 
@@ -13,7 +13,7 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
   const changeSet = useQuery({ ...changeSetQuery(changeSetId), staleTime: 0 }).data;
   const { pointing, reveal } = useHighlight(changeSetId);
   const mayToggle = useMayToggle(changeSet);
-  const toggle = useToggle();
+  const toggle = useToggle(changeSet);
   const [previewing, setPreviewing] = useState(false);
   if (!changeSet) return null;
 
@@ -24,7 +24,7 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
         <button className="grow changed" title="Show on the canvas" onClick={reveal}>
           {changeSet.changed}
         </button>
-        {changeSet.undone && <span className="badge">Undone</span>}
+        <UndoBadge changeSet={changeSet} />
         {mayToggle && (
           <ToggleButton
             undone={changeSet.undone}
@@ -42,9 +42,7 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
           />
         )}
       </div>
-      {toggle.data && toggle.variables.undone !== changeSet.undone && (
-        <Conflicts title="Kept" kept={toggle.data} />
-      )}
+      <UndoResult changeSet={changeSet} attempt={toggle.attempt} />
       {previewing && (
         <div className="preview-card" role="tooltip">
           <Preview changeSet={changeSet} />

@@ -1,22 +1,20 @@
 import { Pin } from "lucide-react";
-import { describeKept, type Kept } from "./wording";
 
 const SHOWN = 6;
 
-/** What an undo leaves as it is, and why. */
-export function Conflicts({ title, kept }: { title: string; kept: Kept }) {
-  const lines = describeKept(kept);
+/** What an undo leaves as it is, and why. Past `most` lines, the rest are counted. */
+export function Conflicts({ title, lines, most = SHOWN }: { title: string; lines: string[]; most?: number }) {
   if (lines.length === 0) return null;
   return (
     <div className="effect stays" role="status">
       <Pin />
       <div>
-        {lines.slice(0, SHOWN).map((line, index) => (
+        {lines.slice(0, most).map((line, index) => (
           <p key={index}>
             <b>{title}</b> {line}
           </p>
         ))}
-        {lines.length > SHOWN && <p>And {lines.length - SHOWN} more.</p>}
+        {lines.length > most && <p>And {lines.length - most} more.</p>}
       </div>
     </div>
   );

@@ -3,10 +3,10 @@ import type { ChangeSet } from "../api/types";
 import { useSpace } from "../spaces/context";
 import { formatDate } from "../ui/dates";
 import { Changes } from "./Changes";
-import { Conflicts } from "./Conflicts";
 import { MemoryChanges } from "./MemoryChanges";
 import { Preview } from "./Preview";
 import { ToggleButton } from "./ToggleButton";
+import { UndoBadge, UndoResult } from "./UndoResult";
 import { useHighlight } from "./useHighlight";
 import { useMayToggle, useToggle } from "./useToggle";
 
@@ -40,7 +40,7 @@ export function HistoryRow({ changeSet, open, onOpen }: Props) {
   const { id, summary, changed, source, actor, createdAt, undone } = changeSet;
   const mayToggle = useMayToggle(open ? changeSet : undefined);
   const { pointing, reveal } = useHighlight(id);
-  const toggle = useToggle();
+  const toggle = useToggle(changeSet);
   // All that a garden imports is a fill or a clearing, which to its gardener is an edit.
   const byHand = useSpace().space.kind === "garden" && source === "import";
   const Icon = (!byHand && ICONS[source]) || Pencil;
@@ -61,13 +61,13 @@ export function HistoryRow({ changeSet, open, onOpen }: Props) {
             <time dateTime={createdAt}>{formatDate(createdAt)}</time>
           </span>
         </span>
-        {undone && <span className="badge">Undone</span>}
+        <UndoBadge changeSet={changeSet} />
       </button>
       {open && (
         <div className="history-details" ref={keepInSight}>
           <Changes changeSetId={id} />
           <MemoryChanges changeSetId={id} />
-          {toggle.data && toggle.variables.undone !== undone && <Conflicts title="Kept" kept={toggle.data} />}
+          <UndoResult changeSet={changeSet} attempt={toggle.attempt} />
           {mayToggle && (
             <div className="history-undo">
               <Preview changeSet={changeSet} />

@@ -5,7 +5,7 @@ import { useSpace } from "../spaces/context";
 import { fieldWords } from "../spaces/labels";
 import { Conflicts } from "./Conflicts";
 import { previewQuery } from "./queries";
-import { describeJobs, describeThings } from "./wording";
+import { describeJobs, describeKept, describeThings } from "./wording";
 
 /** Any other kind is an entity, whose fields would go back. */
 const BEYOND_THE_SPACE = new Set(["memory", "job", "schedule"]);
@@ -43,7 +43,7 @@ export function Preview({ changeSet }: { changeSet: ChangeSet }) {
         </p>
       ))}
       {effects.length === 0 && <p className="effect">Change nothing.</p>}
-      <Conflicts title="Keep" kept={preview} />
+      <Conflicts title="Keep" lines={describeKept(preview)} />
     </div>
   );
 }

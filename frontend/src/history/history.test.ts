@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import type { ChangeSet } from "../api/types";
 import { batched } from "./batch";
 import { linesOf } from "./lines";
+import { Steps, type Direction } from "./steps";
 import { describeKept } from "./wording";
 
 const bed = { id: "b", kind: "bed", version: 1, name: "Salad", width: 60.96, height: 30.48 };
@@ -48,4 +50,21 @@ test("reads of one moment share a request, and a refused one fails alone", async
   expect(requests.map(({ length }) => length)).toEqual([50, 10]);
   const outcomes = await Promise.allSettled(["gone", "here"].map(read));
   expect(outcomes.map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
+});
+
+test("the keys walk a person's own history, past what cannot be undone, and a new change ends the redos", async () => {
+  const row = (id: string, source: string, undone = false, actor = "me") =>
+    ({ id, source, undone, actor: { id: actor } }) as ChangeSet;
+  const steps = new Steps();
+  const next = async (direction: Direction, ...rows: ChangeSet[]) =>
+    (await steps.next(direction, "me", rows))?.id;
+  const undone = [row("undo", "undo"), row("deletion", "turn", true)];
+
+  expect(await next("redo", row("theirs", "edit", false, "bo"), ...undone)).toBe("undo");
+  expect(await next("redo", row("recolour", "edit"), ...undone)).toBeUndefined();
+  const [blocked, older] = [row("blocked", "edit"), row("older", "edit")];
+  expect(await next("undo", blocked, older)).toBe("blocked");
+  steps.pass(blocked);
+  expect(await next("undo", blocked, older)).toBe("older");
+  expect(await next("undo", row("their undo", "undo", false, "bo"), blocked, older)).toBe("blocked");
 });

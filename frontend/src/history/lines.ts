@@ -5,7 +5,7 @@ import { changedFields, type Entities, type Fields } from "../spaces/edits";
 import { fieldWord, labelOf, mention } from "../spaces/labels";
 import { clipped, count } from "../ui/words";
 
-const LENGTHS = new Set(["x", "y", "width", "height", "spacingCm"]);
+const LENGTHS = new Set(["x", "y", "width", "height", "spacingCm", "widthCm", "heightCm"]);
 
 export interface Line {
   verb: "Added" | "Changed" | "Deleted";
@@ -61,6 +61,7 @@ export function linesOf(changes: Change[], now: Entities, more: boolean, units?:
     const { before, after } = first;
     const entity = after ?? before ?? {};
     const found = size === 1 && before && after ? differences(before, after, units) : [];
+    if (entity.kind === "space_settings") return { verb, what: "the space’s settings", differences: found };
     if (entity.kind !== "planting")
       return { verb, what: mention(String(entity.kind), labelOf(entity)), differences: found };
     // A catalogue plant is no entity, and its id is its name.

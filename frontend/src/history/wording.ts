@@ -1,8 +1,9 @@
-import type { UndoConflict, UndoPreview } from "../api/types";
+import type { UndoConflict, UndoOutcome, UndoPreview, UndoReport } from "../api/types";
 import { fieldWords, mention } from "../spaces/labels";
 import { clipped, count, listOf } from "../ui/words";
 
 const NAMED = 2;
+const OUTSIDE_CALL = "outside_call";
 const PULL_REQUEST = "pull_request";
 
 /** A memory item is a file, and its label is its path. */
@@ -58,4 +59,46 @@ export type Kept = Pick<UndoPreview, "conflicts" | "notReverted">;
 /** All that an undo leaves as it is, a line each. */
 export function describeKept({ conflicts, notReverted }: Kept): string[] {
   return [...describeOutside(notReverted), ...describeConflicts(conflicts)];
+}
+
+type Part = NonNullable<UndoReport["went"]>[number];
+
+function describePart({ kind, label, fields = [], count: size = 1 }: Part): string {
+  // With no name, it is all that the change set did to memory.
+  const one = kind === "memory" && !label ? "its change to your memory" : `the ${mention(noun(kind), label)}`;
+  const things = size === 1 ? one : count(size, noun(kind));
+  return fields.length > 0 ? `the ${fieldWords(fields)} of ${things}` : things;
+}
+
+/** What an undo took back, in one line, and what it left, a line each. */
+export function describeReport({ went = [], stayed = [] }: UndoReport) {
+  const outside = stayed.filter(({ kind }) => kind === OUTSIDE_CALL);
+  const inside = stayed.filter(({ kind }) => kind !== OUTSIDE_CALL);
+  return {
+    went: listOf(went.map(describePart)),
+    stayed: [
+      ...describeOutside(outside.map(({ label = "" }) => label)),
+      ...inside.map((part) => `${describePart(part)}. ${part.reason ?? ""}`),
+    ],
+  };
+}
+
+export function describeFailure(verb: "undo" | "redo", { stayed = [] }: UndoReport): string {
+  return stayed.length > 0 ? `Nothing could be ${verb}ne.` : `Nothing of it is left to ${verb}.`;
+}
+
+/** For a toast: how an undo or a redo of the change set with this summary went. */
+export function describeOutcome(verb: "undo" | "redo", summary: string, outcome: UndoOutcome): string {
+  const report = outcome.report ?? {};
+  const [kept, ...more] = describeReport(report).stayed;
+  const did = verb === "undo" ? "Undid" : "Redid";
+  return [
+    outcome.changeSetId
+      ? `${did} ${kept ? "part of " : ""}“${summary}”.`
+      : `“${summary}”: ${describeFailure(verb, report)}`,
+    kept && `Kept ${kept}`,
+    more.length > 0 && `Also kept ${more.length} more.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -6,6 +6,8 @@ const FIELD_WORDS: Partial<Record<string, string>> = {
   y: "position",
   width: "size",
   height: "size",
+  widthCm: "size",
+  heightCm: "size",
   z: "stacking",
   color: "colour",
   url: "address",
@@ -39,8 +41,15 @@ export function labelOf(entity: Fields): string {
   return clipped(text.trim().split("\n", 1)[0] ?? "", 60);
 }
 
+/** Kinds that are no entity, and whose names are not words. */
+const NOUNS: Partial<Record<string, string>> = {
+  space_settings: "space",
+  unfinished_work: "unfinished work",
+};
+
 /** As in: note “Sow peas”, without Markdown's marks. */
 export function mention(kind: string, label?: string | null): string {
   const plain = label?.replace(/^[#>\s]+|\*\*|`/g, "");
-  return plain ? `${kind} “${plain}”` : kind;
+  const noun = NOUNS[kind] ?? kind;
+  return plain ? `${noun} “${plain}”` : noun;
 }

@@ -42,14 +42,36 @@ def test_undoing_a_rotation_turns_newer_plants_too_and_a_redo_restores_all(ann, 
     assert garden.contents() == before
 
 
-def test_a_bed_that_is_turned_and_turned_back_leaves_its_fill_undoable(ann, garden, fill):
+def test_turning_a_bed_is_no_edit_of_its_plants_so_its_fill_can_still_be_undone(ann, garden, fill):
     garden.create(bed(width=400, height=100))
     fill("tomato")
     filled = latest(garden)
-    for rotation in (30, 47.5, 0):
+    for rotation in (30, 47.5):
         garden.update("bed", rotation=rotation)
 
-    assert (ann.undo(filled)["conflicts"], growing(garden)) == ([], [])
+    undone = ann.undo(filled)
+    assert (undone["conflicts"], growing(garden)) == ([], [])
+    garden.update("bed", rotation=90)
+    assert ann.undo(undone["changeSetId"])["conflicts"] == []
+    assert {abs(x) for x, _ in places(garden).values()} == {25}
+
+
+def test_a_plant_moves_back_to_its_place_in_a_bed_that_has_turned_since(ann, garden):
+    garden.create(bed(), planting("p", x=100, y=10))
+    moved = garden.update("p", x=50)
+    garden.update("bed", rotation=90)
+
+    assert (ann.undo(moved["changeSetId"])["conflicts"], places(garden)) == ([], {"p": (-10, 100)})
+
+
+def test_plants_stay_turned_while_their_bed_does(ann, garden):
+    garden.create(bed(), planting("p", x=100))
+    turned = garden.update("bed", rotation=90, name="Turned")
+    for rotation in (180, 90):
+        garden.update("bed", rotation=rotation)
+
+    assert [conflict["field"] for conflict in ann.undo(turned["changeSetId"])["conflicts"]] == ["rotation"]
+    assert (garden.entities()["bed"]["name"], places(garden)) == ("Bed", {"p": (0, 100)})
 
 
 def test_cleared_plants_return_to_their_places_in_a_bed_that_has_turned_since(ann, garden):

@@ -198,6 +198,7 @@ class App:
         self.clock.on(Undo.DUE, self.undo.finish)
         self.clock.on(Departures.DUE, self.departures.finish)
         self.clock.on(Spaces.SNAPSHOT, self.spaces.take_snapshot)
+        self.clock.on(Spaces.SETTINGS, self.spaces.copy_settings)
         self.clock.on(Spaces.PURGE, partial(self.spaces.purge, dependants=self._purge_space))
         self.clock.on(Sessions.PURGE, self._purge_session)
 

@@ -34,6 +34,7 @@ _COMMAND = re.compile(r"/[a-z]+(?!\S)")
 class Chat:
     def __init__(self, remote: Remote, *, space: str | None, session_id: str | None) -> None:
         self._remote = remote
+        self._passed: set[str] = set()
         self._screen = Screen()
         self._time_zone = _time_zone()
         self._session_id = session_id
@@ -81,9 +82,9 @@ class Chat:
             case "":
                 pass
             case "/undo":
-                self._toggle(next((found for found in self._change_sets() if not found["undone"]), None), "undo")
+                self._toggle(next((found for found in self._untried() if not found["undone"]), None), "undo")
             case "/redo":
-                undone = list(takewhile(lambda found: found["undone"], self._change_sets()))
+                undone = list(takewhile(lambda found: found["undone"], self._untried()))
                 self._toggle(undone[-1] if undone else None, "redo")
             case "/wait":
                 return self._wait()
@@ -97,6 +98,7 @@ class Chat:
             case _ if _COMMAND.match(line):
                 raise Invalid(f"{text.label(line, 40)} is not a command. /help lists them.")
             case _:
+                self._passed.clear()
                 return self._ask(line)
         return True
 
@@ -159,9 +161,18 @@ class Chat:
             self._screen.note(f"There is nothing to {verb} in this session.")
             return
         outcome = self._remote.call("POST", path_of("api", "change-sets", change_set["toggleId"], "undo"))
-        self._screen.note(f"{verb.title()}ne: {change_set['summary']} ({change_set['changed']})")
-        for conflict in outcome["conflicts"]:
-            self._screen.note(f'  Left as it is: {conflict["kind"]} "{conflict["label"]}". {conflict["reason"]}')
+        what = f"{change_set['summary']} ({change_set['changed']})"
+        if not outcome["changeSetId"]:
+            self._passed.add(change_set["id"])
+            self._screen.note(f"Not {verb}ne: {what}. {outcome['summary']}")
+        elif outcome["report"]["stayed"]:
+            self._screen.note(f"Partly {verb}ne: {what}. {outcome['summary']}")
+        else:
+            self._screen.note(f"{verb.title()}ne: {what}")
+
+    def _untried(self) -> Iterator[Json]:
+        """Passes over a turn of which nothing could be taken back just now, or /undo would never get beyond it."""
+        return (found for found in self._change_sets() if found["id"] not in self._passed)
 
     def _change_sets(self) -> Iterator[Json]:
         """Of this session's turns, newest first. They come from the server, since the page undoes turns too."""

@@ -137,8 +137,8 @@ class Jobs:
         cancelled = [self.cancel(job.id) for job in reversed(self.chain_from(job_id))]
         return any(cancelled)
 
-    def cancel_under(self, origin: Origin, why: str = UNDONE) -> None:
-        self._cancel_all(origin.actor_id, lambda job: origin.id in job.origin.lineage, why)
+    def cancel_under(self, origin: Origin, why: str = UNDONE) -> bool:
+        return self._cancel_all(origin.actor_id, lambda job: origin.id in job.origin.lineage, why)
 
     def cancel_in(self, session: Session) -> bool:
         """All that began in a person's session, or all that a channel is running."""

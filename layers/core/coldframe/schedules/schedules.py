@@ -42,6 +42,8 @@ class Schedule(Data):
     """False while a tool has only proposed it, and after a tool has deleted it, so that an undo can bring it back."""
     switches: list[str] = Field(default_factory=list)
     """The effects that have set `exists`, each of which counts once."""
+    edited: bool = False
+    """Its words or its time were changed after the last of those, so no undo removes it."""
 
 
 class Schedules:
@@ -91,6 +93,7 @@ class Schedules:
         first = _first(timing) if timing else None
 
         def edit(found: Schedule) -> None:
+            found.edited |= prompt not in (None, found.prompt) or timing not in (None, found.timing)
             if found.paused and paused is False:
                 found.next_at = found.timing.after(now())
             if timing:
@@ -109,6 +112,7 @@ class Schedules:
                 # One that comes back does not make up for what it missed.
                 found.next_at = found.timing.after(now()) if found.switches else found.next_at
                 found.exists, found.switches = exists, [*found.switches[-_SWITCHES_KEPT:], key]
+                found.edited = False
 
         self._edit(schedule, switch)
 

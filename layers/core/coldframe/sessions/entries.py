@@ -220,6 +220,8 @@ class Undone(Data):
     by: int
     """The commit that did it, so that the session is told once."""
     tally: Tally
+    partial: str | None = None
+    """What went and what stayed, if something had to."""
 
 
 class Announced(Notice):

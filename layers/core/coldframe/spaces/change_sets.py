@@ -15,6 +15,7 @@ from coldframe.accounts import User
 from coldframe.data import Data, Page
 from coldframe.errors import NotFound
 from coldframe.spaces.commits import Effect, Head, Origin, Tally
+from coldframe.spaces.reports import Report
 from coldframe.spaces.state import State
 from coldframe.storage import Records, Table
 
@@ -34,6 +35,8 @@ class ChangeSet(Data):
     undoes: list[str] = Field(default_factory=list)
     undone_by: dict[str, int] = Field(default_factory=dict)
     """Each change set that took this one back, oldest first, and the commit in which it did so."""
+    partial: dict[str, Report] = Field(default_factory=dict)
+    """For those of them that had to leave something: what went, and what stayed."""
 
     @property
     def id(self) -> str:
@@ -78,6 +81,19 @@ class ChangeSets:
             else:
                 self._undone[waiting.pop().id] = not all(self._undone[undoer.id] for undoer in later)
         return [undoer for undoer in self._undoing(change_set, private_too) if not self._undone[undoer.id]]
+
+    def shortfall(self, change_set: ChangeSet, reader_id: str | None) -> Report | None:
+        """What the undo that is in effect had to leave or, once it has been redone, what the redo had to."""
+        subject = next(filter(self.undoers, (change_set, *self._undoing(change_set)[-1:])), None)
+        if not subject:
+            return None
+        first, *later = self.undoers(subject, private_too=True)
+        report = subject.partial.get(first.id, Report())
+        if later:  # Its author has since undone what another member's undo could not reach.
+            report, rest = report.told_to(None), subject.partial.get(later[-1].id, Report())
+            report = Report(went=report.went + rest.went, stayed=report.stayed + rest.stayed)
+        report = report.told_to(reader_id)
+        return report if report.stayed else None
 
     def with_its_jobs(self, change_set: ChangeSet) -> list[ChangeSet]:
         return [change_set, *map(self.get, change_set.jobs)]
@@ -134,6 +150,8 @@ def _absorb(key: str, heads: Sequence[Head], change_set: ChangeSet | None) -> Ch
         change_set = change_set or ChangeSet(origin=commit.origin, created_at=commit.at)
         if key in commit.undone:
             change_set.undone_by[commit.origin.id] = head.seq
+            if report := (commit.partial or {}).get(key):
+                change_set.partial[commit.origin.id] = report
         elif commit.origin.id != key:
             change_set.jobs += {commit.origin.id} - {*change_set.jobs}
         elif head.seq not in change_set.commits:

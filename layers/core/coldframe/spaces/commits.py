@@ -10,9 +10,18 @@ from pydantic import Field
 
 from coldframe import text
 from coldframe.data import Data, Json, now
+from coldframe.spaces.reports import Report
 
 Source = Literal["turn", "job", "edit", "undo", "redo", "import"]
 Verb = Literal["added", "changed", "removed"]
+Marks = dict[str, int]
+"""For each field of an entity, the commit whose edit stands on it. See `marks.py`."""
+Remarks = dict[str, tuple[Marks, Marks]]
+"""For each entity that a commit is about, its marks before and after."""
+
+SETTINGS_ID = ""
+"""In a change, a space's settings stand in the form of an entity, under an id that no entity can have."""
+SETTINGS_KIND = "space_settings"
 
 
 class Origin(Data):
@@ -51,6 +60,20 @@ class Change(Data):
     def verb(self) -> Verb:
         return "added" if not self.before else "changed" if self.after else "removed"
 
+    @property
+    def fields(self) -> list[str]:
+        """Those that differ, in an entity that is there both before and after."""
+        return differing(self.before, self.after) if self.before and self.after else []
+
+
+def settings_in(value: Json | None) -> Json:
+    """A space's settings, out of the form that they have in a change."""
+    return {field: setting for field, setting in (value or {}).items() if field != "kind"}
+
+
+def differing(one: Json, other: Json) -> list[str]:
+    return [field for field in one | other if field != "version" and one.get(field) != other.get(field)]
+
 
 class Effect(Data):
     """A change outside the space that belongs to a commit, and lands after it. Only its author learns of it."""
@@ -74,6 +97,8 @@ class Commit(Data):
     """None in a commit that only voids its key."""
     at: datetime = Field(default_factory=now)
     changes: list[Change] = Field(default_factory=list)
+    settings: Change | None = None
+    marks: Remarks | None = None
     effects: list[Effect] | None = None
     outside: str | None = None
     """A tool that is about to do something which no undo can take back."""
@@ -81,6 +106,8 @@ class Commit(Data):
     """The change set that this commit takes back."""
     undoes_jobs: list[str] | None = None
     """The change sets under that one, which go with it."""
+    partial: dict[str, Report] | None = None
+    """For each of those change sets of which something had to stay: what went, and what stayed."""
     key: str | None = None
     """The tool call that made it. No other commit may carry the same key."""
     request: KeyedRequest | None = None
@@ -90,6 +117,15 @@ class Commit(Data):
     @property
     def undone(self) -> list[str]:
         return [self.undoes, *(self.undoes_jobs or ())] if self.undoes else []
+
+    @property
+    def all_changes(self) -> list[Change]:
+        return [*self.changes, self.settings] if self.settings else self.changes
+
+    @property
+    def lacks_marks(self) -> bool:
+        """True of format 1."""
+        return self.marks is None and bool(self.changes)
 
 
 class Tally(Data):
@@ -102,7 +138,7 @@ class Tally(Data):
     @classmethod
     def of(cls, commit: Commit) -> "Tally":
         tally = cls(effects=_distinct(effect.words for effect in commit.effects or ()))
-        for (verb, kind), count in Counter((change.verb, change.kind) for change in commit.changes).items():
+        for (verb, kind), count in Counter((change.verb, change.kind) for change in commit.all_changes).items():
             tally.counts.setdefault(verb, {})[kind] = count
         return tally
 
@@ -124,6 +160,8 @@ def _distinct(words: Iterable[str]) -> list[str] | None:
 
 
 def _counted(kind: str, count: int) -> str:
+    if kind == SETTINGS_KIND:
+        return "the space's settings"
     noun = kind.replace("_", " ")
     return f"{count:,} {noun if count == 1 else text.plural(noun)}"
 
@@ -134,12 +172,13 @@ class Head:
 
     seq: int
     commit: Commit
-    """With no changes, and no result."""
+    """With no changes, marks or result."""
     tally: Tally
 
     @classmethod
     def of(cls, seq: int, commit: Commit) -> "Head":
-        return cls(seq, commit.model_copy(update={"changes": [], "result": None}), Tally.of(commit))
+        bare = commit.model_copy(update={"changes": [], "settings": None, "marks": None, "result": None})
+        return cls(seq, bare, Tally.of(commit))
 
 
 @dataclass(frozen=True, slots=True)

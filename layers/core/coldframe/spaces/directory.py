@@ -39,6 +39,8 @@ class Space(Data):
     deleted: bool = False
     indexed_through: int = 0
     """The commits up to this one are in the snapshot, and in the index of change sets."""
+    settings_through: int = 0
+    """The log holds each change to `settings`. They are copied here for listings, as of this commit."""
 
     def role_of(self, user: User) -> Role:
         if self.deleted or user.id not in self.members:
@@ -154,6 +156,13 @@ class Directory:
             return space
 
         self._table(space_id).update("space", apply)
+
+    def copy_settings(self, space_id: str, settings: Json, seq: int) -> None:
+        def apply(space: Space) -> None:
+            if seq > space.settings_through:
+                space.settings, space.settings_through = settings, seq
+
+        self._table(space_id).edit("space", apply, missing=NotFound(_MISSING))
 
     def purge(self, space: Space) -> None:
         for user_id in {*space.members, *space.former_members}:

@@ -12,7 +12,7 @@ from coldframe import text
 from coldframe.data import Json, without_empty_nulls
 from coldframe.errors import Conflict, Invalid, NotFound, TooLarge
 from coldframe.spaces import sizes
-from coldframe.spaces.commits import Change, Effect
+from coldframe.spaces.commits import SETTINGS_ID, SETTINGS_KIND, Change, Effect, Remarks
 from coldframe.spaces.directory import Role, Space, require
 from coldframe.spaces.entities import Entity, Kinds, label_of
 from coldframe.spaces.state import State
@@ -52,10 +52,12 @@ class Draft:
     ) -> None:
         self.id = space.id
         self.name = space.name
-        self.settings = space.settings
+        self.settings = self._first_settings = space.settings
         self.kinds = kinds
         self.base = base
         self.effects: list[Effect] = []
+        self.marks: Remarks = {}
+        """Set by an undo, which puts old marks back instead of making its own."""
         self.undoing = False
         """True in an undo, where a rule may want to be stricter than it is with a person."""
         self.changed_since: Callable[[], Mapping[str, Json | None]] = dict
@@ -177,6 +179,12 @@ class Draft:
             if after or key in self.base.entities
         ]
 
+    @property
+    def settings_change(self) -> Change:
+        """From the settings that the draft began with to `settings`, which may be the same."""
+        before, after = (settings | {"kind": SETTINGS_KIND} for settings in (self._first_settings, self.settings))
+        return Change(id=SETTINGS_ID, before=before, after=after)
+
     def stage(self, entity_id: str, value: Json | None) -> None:
         """Put a value in place unchecked. An entity's version rises by one in a commit that changes it."""
         self._violations = None
@@ -198,9 +206,8 @@ class Draft:
         self.effects += other.effects
 
     def adjust(self) -> None:
-        """Let toolboxes add what follows from the changes. It happens once, however often this is called."""
-        adjustments, self._adjustments = self._adjustments, ()
-        for adjust in adjustments:
+        """Let toolboxes add what follows from the changes."""
+        for adjust in self._adjustments:
             adjust(self)
 
     def violations(self) -> list[Violation]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_snake
@@ -27,6 +27,9 @@ class Entity(Input):
     id: str = Field(default="", max_length=MAX_ID_LENGTH)
     kind: str = ""
     version: SkipJsonSchema[int] = 0
+
+    linked_fields: ClassVar[frozenset[str]] = frozenset()
+    """Fields, by their JSON names, that mean nothing apart. An undo takes back all of them, or none."""
 
     @classmethod
     def kind_name(cls) -> str:
@@ -94,6 +97,10 @@ class Kinds(Mapping[str, type[Entity]]):
             return model.model_validate(value)
         except ValidationError as error:
             raise Invalid(f"This {model.kind_name()} is not valid: {explain(error.errors())}.") from None
+
+    def with_linked(self, kind: str, fields: Iterable[str]) -> set[str]:
+        found, linked = set(fields), self._models.get(kind, Entity).linked_fields
+        return found | linked if found & linked else found
 
     def references(self, value: Json | None) -> Iterator[tuple[Reference, str]]:
         """Each field of a stored entity that points at another, with that other's id."""

@@ -18,7 +18,7 @@ class Changes(Data):
     """Each entity that changed, as it was at `seq`; null if it is gone."""
     more: bool
     space_version: str
-    """Differs once the space's name, settings or members do. They are not in the log, so read them again."""
+    """Differs once the space's name, settings or members do. They are not in this feed, so read them again."""
 
 
 def changes_after(space: Space, ledger: Ledger, after: int) -> Changes:

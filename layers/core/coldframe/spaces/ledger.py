@@ -9,8 +9,9 @@ from pydantic import Field
 
 from coldframe.data import Data, Json
 from coldframe.errors import Conflict
-from coldframe.spaces.commits import CallKey, Commit, Head, Receipt
+from coldframe.spaces.commits import CallKey, Change, Commit, Head, Marks, Receipt, Remarks
 from coldframe.spaces.entities import Kinds
+from coldframe.spaces.marks import derive, marks_after
 from coldframe.spaces.state import State
 from coldframe.storage import Row, Storage
 from coldframe.storage.retries import persist
@@ -19,6 +20,7 @@ from coldframe.storage.retries import persist
 _SNAPSHOT_COMMITS = 200
 _SNAPSHOT_CHANGES = 20_000
 _READ_AHEAD = 25
+_REPLAYED_AT_ONCE = 1000
 
 
 class _Snapshot(Data):
@@ -26,6 +28,8 @@ class _Snapshot(Data):
     entities: list[Json]
     retired: dict[str, int] = Field(default_factory=dict)
     peak_size: int = 0
+    marks: dict[str, Marks] | None = None
+    settings: Change | None = None
 
 
 class Ledger:
@@ -36,6 +40,7 @@ class Ledger:
         self._kinds = kinds
         self._want_snapshot = want_snapshot
         self._unsaved_changes = 0
+        self._derived: list[Remarks] = []
         self._state: State | None = None
         self._folding = threading.Lock()
         # The conditional append decides races. This only spares threads of one process from losing them.
@@ -47,9 +52,11 @@ class Ledger:
         with self._folding:
             if self._state is None:
                 blob = self._storage.blobs.get(self._snapshot)
-                saved = _Snapshot.model_validate_json(blob.data) if blob else _Snapshot(seq=0, entities=[])
+                saved = _Snapshot.model_validate_json(blob.data) if blob else _Snapshot(seq=0, entities=[], marks={})
                 state = State.restored(saved.seq, saved.entities, saved.retired, self._kinds)
-                self._state = replace(state, peak_size=max(state.size, saved.peak_size))
+                self._state = replace(
+                    state, peak_size=max(state.size, saved.peak_size), marks=saved.marks, settings=saved.settings
+                )
             return self._state
 
     def read(self, *, indexed_through: int = 0) -> State:
@@ -60,16 +67,33 @@ class Ledger:
         rows = persist(lambda: self._storage.log.read(self._log, after=after, limit=limit))
         return [Commit.model_validate_json(row.value) for row in rows]
 
-    def follow(self, *, after: int) -> Iterator[Commit]:
+    def follow(self, *, after: int, at_once: int = _READ_AHEAD) -> Iterator[Commit]:
         """The same, read a few at a time, for a reader who may stop early."""
         while True:
-            yield from (commits := self.commits(after=after, limit=_READ_AHEAD))
-            if len(commits) < _READ_AHEAD:
+            yield from (commits := self.commits(after=after, limit=at_once))
+            if len(commits) < at_once:
                 return
             after += len(commits)
 
     def commit_at(self, seq: int) -> Commit:
         return self.commits(after=seq - 1, limit=1)[0]
+
+    def marked(self, state: State) -> State:
+        """The state with its marks. For format 1 that reads the whole log, and the next snapshot then keeps them."""
+        if state.marks is not None:
+            return state
+        marked = replace(state, marks=marks_after({}, self._derive(state.seq)))
+        with self._folding:
+            if self._state and self._state.seq == state.seq:
+                self._state = replace(self._state, marks=marked.marks)
+                self._unsaved_changes = _SNAPSHOT_CHANGES
+        return marked
+
+    def marked_commit_at(self, seq: int) -> Commit:
+        commit = self.commit_at(seq)
+        if commit.lacks_marks:
+            commit.marks = self._derive(seq)[-1]
+        return commit
 
     def append(self, decide: Callable[[State], Commit | None]) -> tuple[int, Commit | None]:
         """Append what `decide` makes of the state, if anything. If another writer is first, it decides again."""
@@ -106,14 +130,26 @@ class Ledger:
     def save_snapshot(self, state: State) -> None:
         # Should an older snapshot land on a newer one, the next reader just has a longer tail to read.
         entities, retired = list(state.entities.values()), dict(state.retired)
+        marks = dict(self.marked(state).marks or {})
         snapshot = _Snapshot.model_construct(
-            seq=state.seq, entities=entities, retired=retired, peak_size=state.peak_size
+            seq=state.seq,
+            entities=entities,
+            retired=retired,
+            peak_size=state.peak_size,
+            marks=marks,
+            settings=state.settings,
         )
         self._storage.blobs.put(self._snapshot, snapshot.to_json().encode())
 
     def purge(self) -> None:
         self._storage.blobs.delete(self._snapshot)
         self._storage.log.delete(self._log)
+
+    def _derive(self, through: int) -> list[Remarks]:
+        derived = self._derived
+        if len(derived) < through:
+            derived = self._derived = derive(self.follow(after=0, at_once=_REPLAYED_AT_ONCE), self._kinds)
+        return derived[:through]
 
     def _fold(self, after: int, commits: Sequence[Commit], indexed_through: int = 0) -> State:
         with self._folding:

@@ -15,12 +15,13 @@ from coldframe.data import Input, Json, explain
 from coldframe.errors import Conflict, Invalid, NotFound, Unavailable
 from coldframe.ids import new_id_in, space_of
 from coldframe.spaces.change_sets import MISSING, ChangeSet, ChangeSets
-from coldframe.spaces.commits import CallKey, Commit, Origin, Source
+from coldframe.spaces.commits import CallKey, Commit, Origin, Source, settings_in
 from coldframe.spaces.directory import Directory, Role, Space, require
 from coldframe.spaces.draft import Adjustment, Draft, Rule
 from coldframe.spaces.entities import Kinds
 from coldframe.spaces.files import Exporter, Importer
 from coldframe.spaces.ledger import Ledger
+from coldframe.spaces.marks import marks_of_edit
 from coldframe.spaces.repeats import Repeats
 from coldframe.spaces.state import State
 from coldframe.spaces.storable import require_storable, stored
@@ -60,6 +61,7 @@ class OpenSpace:
     ledger: Ledger
     kind: SpaceKind
     _records: Records
+    _spaces: "Spaces"
     reads_only: bool = False
 
     @property
@@ -67,9 +69,8 @@ class OpenSpace:
         return "viewer" if self.reads_only else self.space.role_of(self.user)
 
     def draft(self, state: State | None = None) -> Draft:
-        return Draft(
-            self.space, self.role, state or self.state, self.kind.kinds, self.kind.rules, self.kind.adjustments
-        )
+        state, kind = state or self.state, self.kind
+        return Draft(_as_of(state, self.space), self.role, state, kind.kinds, kind.rules, kind.adjustments)
 
     def change_sets(self, state: State | None = None) -> ChangeSets:
         return ChangeSets(self._records, self.space.id, state or self.state)
@@ -90,27 +91,59 @@ class OpenSpace:
         to record, or if the call's key is taken.
         """
 
+        leases: list[Lease] = []
+
         def decide(state: State) -> Commit | None:
             if call and self.ledger.find(state, call):
                 return None
             if call and self.change_sets(state).is_closed(origin):
                 raise Conflict("This turn has been undone, so it can change nothing more.")
-            draft = self.draft(state)
+            draft = self.draft(self.ledger.marked(state))
             commit = build(draft) or Commit()
-            draft.adjust()
-            commit.origin, commit.key, commit.changes = origin, call.key if call else None, draft.changes
-            commit.effects = draft.effects or None
-            require(self.role, "editor" if commit.changes else "viewer")
+            commit.origin, commit.key = origin, call.key if call else None
+            _fill(commit, draft)
+            require(self.role, "editor" if commit.marks else "viewer")
             draft.check()
-            matters = commit.changes or commit.effects or commit.undoes or commit.outside or commit.request
+            if commit.settings:
+                leases.append(self._spaces.expect_settings(self.space.id))
+            matters = commit.marks or commit.effects or commit.undoes or commit.outside or commit.request
             return commit if matters else None
 
-        return self.ledger.append(decide)
+        written = self.ledger.append(decide)
+        try:
+            if leases:
+                self._spaces.copy_settings(leases[-1])
+        except Unavailable as error:
+            # The commit has landed and must be acknowledged. The lease runs out, and the clock does the rest.
+            log.warning("Could not copy the settings of space %s: %s", self.space.id, error)
+        return written
+
+
+def _fill(commit: Commit, draft: Draft) -> None:
+    """Put a draft's work in a commit, with what follows from it. An undo has worked that out itself."""
+    asked = draft.changes
+    if not draft.undoing:
+        draft.adjust()
+    settings = draft.settings_change
+    commit.changes, commit.settings = draft.changes, settings if settings.before != settings.after else None
+    commit.effects, base = draft.effects or None, draft.base
+    if draft.undoing:
+        commit.marks = draft.marks
+    else:
+        commit.marks = marks_of_edit(
+            base.seq + 1, [*asked, settings], commit.all_changes, base.marks or {}, draft.kinds
+        )
+
+
+def _as_of(state: State, space: Space) -> Space:
+    """The log decides what the settings are. The record's copy of them can be a moment behind."""
+    return space.model_copy(update={"settings": settings_in(state.settings.after)}) if state.settings else space
 
 
 class Spaces:
     SNAPSHOT = "snapshot"
     PURGE = "purge-space"
+    SETTINGS = "space-settings"
 
     def __init__(self, storage: Storage, clock: Clock, kinds: Mapping[str, SpaceKind]) -> None:
         self.directory = Directory(storage.records)
@@ -127,18 +160,24 @@ class Spaces:
         return self.directory.create(owner, name, kind, self._valid_settings(kind, settings))
 
     def update(self, user: User, space_id: str, name: str | None, settings: Json) -> Space:
-        def change(space: Space) -> None:
-            space.name = name or space.name
-            if settings:
-                space.settings = self._valid_settings(space.kind, space.settings | settings)
+        """A change of settings is an edit, with a change set. A change of name is not."""
+        opened = self.open(user, space_id, "editor")
 
-        return self.directory.change(user, space_id, "editor", change)
+        def build(draft: Draft) -> None:
+            draft.settings = self._valid_settings(opened.space.kind, draft.settings | settings)
+
+        if settings:
+            opened.write(opened.new_origin("edit"), build)
+        space = opened.space
+        if name:
+            space = self.directory.change(user, space_id, "editor", lambda found: setattr(found, "name", name))
+        return _as_of(opened.ledger.state, space)
 
     def open(self, user: User, space_id: str, needed: Role = "viewer") -> OpenSpace:
         space = self.directory.get(user, space_id, needed)
         ledger = self.ledger(space)
         state = ledger.read(indexed_through=space.indexed_through)
-        return OpenSpace(space, user, state, ledger, self.kind(space.kind), self._storage.records)
+        return OpenSpace(_as_of(state, space), user, state, ledger, self.kind(space.kind), self._storage.records, self)
 
     def open_change_set(self, user: User, change_set_id: str) -> tuple[OpenSpace, ChangeSet]:
         try:
@@ -165,6 +204,16 @@ class Spaces:
         self.directory.get(user, space_id, "owner")
         self._clock.schedule(self.PURGE, space_id, delay=PURGE_DELAY)
         self.directory.change(user, space_id, "owner", lambda space: setattr(space, "deleted", True))
+
+    def expect_settings(self, space_id: str) -> Lease:
+        """Call this before a commit that changes settings, so that they are copied even after a crash."""
+        return self._clock.hold(self.SETTINGS, space_id)
+
+    def copy_settings(self, lease: Lease) -> None:
+        if space := self.directory.find(lease.subject):
+            state = self.ledger(space).read()
+            self.directory.copy_settings(space.id, _as_of(state, space).settings, state.seq)
+        lease.release()
 
     def take_snapshot(self, lease: Lease) -> None:
         if space := self.directory.find(lease.subject):

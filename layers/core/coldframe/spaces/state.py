@@ -8,8 +8,9 @@ from typing import cast
 
 from coldframe.data import Json
 from coldframe.spaces import sizes
-from coldframe.spaces.commits import Change, Commit, Head
+from coldframe.spaces.commits import Change, Commit, Head, Marks
 from coldframe.spaces.entities import Kinds
+from coldframe.spaces.marks import marks_after
 
 _NOBODY: frozenset[str] = frozenset()
 
@@ -31,6 +32,10 @@ class State:
     """In bytes, as the limit counts them."""
     peak_size: int = 0
     """The largest that it has been. It is past the limit only in a space from before there was one."""
+    marks: Mapping[str, Marks] | None = field(default_factory=dict)
+    """By entity. None if the log holds commits of format 1, until `Ledger.marked` has read it."""
+    settings: Change | None = None
+    """The last change to the space's settings. Until there is one, they are as in the space's record."""
 
     @classmethod
     def restored(cls, seq: int, entities: Sequence[Json], retired: Mapping[str, int], kinds: Kinds) -> "State":
@@ -53,7 +58,13 @@ class State:
         changed = self._changed(changes, kinds)._retiring(changes)
         size = list(accumulate((sizes.growth(commit.changes) for commit in commits), initial=self.size))
         changed = replace(changed, size=size[-1], peak_size=max(self.peak_size, *size))
-        return replace(changed, seq=self.seq + len(commits), heads=(*self.heads, *heads))
+        settings = next((commit.settings for commit in reversed(commits) if commit.settings), self.settings)
+        marks = None
+        if self.marks is not None and not any(commit.lacks_marks for commit in commits):
+            marks = marks_after(self.marks, (commit.marks for commit in commits if commit.marks))
+        return replace(
+            changed, seq=self.seq + len(commits), heads=(*self.heads, *heads), marks=marks, settings=settings
+        )
 
     def indexed_through(self, seq: int) -> "State":
         return replace(self, heads=self.heads[seq - self.base :]) if seq > self.base else self

@@ -99,5 +99,8 @@ class ScheduleEffects:
             before = {key: not exists for key, exists in _Switch.model_validate_json(earlier).exists.items()} | before
         found = (self._schedules().find(user.id, schedule_id) for schedule_id in before)
         changed = [schedule for schedule in found if schedule and schedule.exists != before[schedule.id]]
+        kept = [schedule for schedule in changed if schedule.exists and schedule.edited]
+        changed = [schedule for schedule in changed if schedule not in kept]
         ref = _Switch.ref({schedule.id: before[schedule.id] for schedule in changed}) if changed else None
-        return Reversal(ref=ref, reverts=[text.label(schedule.prompt) for schedule in changed])
+        conflicts = {text.label(schedule.prompt): "It has been edited since." for schedule in kept}
+        return Reversal(ref=ref, reverts=[text.label(schedule.prompt) for schedule in changed], conflicts=conflicts)

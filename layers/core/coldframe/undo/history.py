@@ -7,6 +7,7 @@ from coldframe.data import Data
 from coldframe.spaces import Change, ChangeSet, OpenSpace, Source, Tally
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.draft import same
+from coldframe.spaces.reports import Report
 from coldframe.undo.reader import Reader
 
 
@@ -28,6 +29,8 @@ class ChangeSetShown(Data):
     actor: Actor
     created_at: datetime
     undone: bool
+    partial: Report | None
+    """Set if its undo had to leave something or, if it is not undone, if its redo had to."""
     toggle_id: str
     """The change set to undo in order to undo this one or, if it is undone, to redo it."""
 
@@ -42,6 +45,7 @@ def show(
         subject, flips = change_sets.get(subject.undoes[0]), flips + 1
     label = reader.label_of(subject) if only_session in (None, subject.origin.session_id) else None
     words = label or _changed(change_sets.with_its_jobs(subject), reader)
+    told = reader.id if only_session in (None, subject.origin.session_id) else None
     return ChangeSetShown(
         id=origin.id,
         summary=f"{'Undo' if flips % 2 else 'Redo'}: {words}" if flips else words,
@@ -52,6 +56,7 @@ def show(
         actor=Actor(id=origin.actor_id, name=reader.author_of(origin)),
         created_at=change_set.created_at,
         undone=bool(undoers),
+        partial=change_sets.shortfall(change_set, told),
         toggle_id=undoers[0].id if undoers else origin.id,
     )
 
@@ -60,7 +65,7 @@ def net_changes(opened: OpenSpace, change_set: ChangeSet) -> Sequence[Change]:
     """Each entity as the change set found it, and as it left it."""
     net: dict[str, Change] = {}
     for seq in change_set.commits:
-        for change in opened.ledger.commit_at(seq).changes:
+        for change in opened.ledger.commit_at(seq).all_changes:
             net.setdefault(change.id, change).after = change.after
     return [change for change in net.values() if not same(change.before, change.after)]
 

@@ -67,8 +67,8 @@ class Replacing:
             if not undo:
                 self.jobs.cancel_under(change_set.origin, "The turn that started it was replaced.")
                 notes.append(f"An answer that was replaced by this one {change_set.tally}, and that is still so.")
-            elif conflicts := self.undo.undo(user, change_set.id).conflicts:
-                notes.append(f"A replaced answer was undone, but for {len(conflicts)} things that were edited since.")
+            elif (outcome := self.undo.undo(user, change_set.id)).conflicts:
+                notes.append(f"A replaced answer could not be wholly undone. {outcome.summary}")
         try:
             follower = self.turns.replace(session, asked, replacement.turn_ids, notes)
         except Conflict as error:

@@ -1,168 +1,203 @@
 """Working out what an undo changes. No storage here: commits and a draft go in, and the draft is changed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
-from pydantic import Field
+from pydantic import ValidationError
 
-from coldframe.data import Data, Json
+from coldframe.data import Input, Json
 from coldframe.errors import Invalid
-from coldframe.spaces import Change, Commit, Draft, Violation, label_of
+from coldframe.spaces import Change, Commit, Draft, Kinds, Violation, label_of
+from coldframe.spaces.commits import SETTINGS_ID, Marks, differing, settings_in
 from coldframe.spaces.draft import same
+from coldframe.spaces.marks import EXISTENCE, with_marks_of
+from coldframe.undo.preview import UndoConflict
 
 
-class Named(Data):
-    entity_id: str
-    kind: str
-    label: str
+@dataclass(frozen=True, slots=True)
+class _Held:
+    """An entity at one moment: its value, if it exists, and whose edits stand on it."""
+
+    value: Json | None
+    marks: Marks
+
+    def with_fields_of(self, source: "_Held", fields: Collection[str]) -> "_Held":
+        value = (self.value or {}) | {field: old for field, old in (source.value or {}).items() if field in fields}
+        value = {field: now for field, now in value.items() if field not in fields or field in (source.value or {})}
+        return _Held(value, with_marks_of(source.marks, fields, self.marks))
 
 
-class UndoConflict(Named):
-    """Something that stays as it is."""
+@dataclass(frozen=True, slots=True)
+class _Step:
+    """What one commit did to one entity."""
 
-    field: str | None
-    """Null when it is the whole entity."""
-    reason: str
+    commit: int
+    change: Change | None
+    """None if only its marks changed, as in the undo of a turn that set a field and set it back."""
+    before: Marks
+    after: Marks
 
+    @property
+    def edited(self) -> list[str]:
+        return differing(self.before, self.after)
 
-class Affected(Named):
-    fields: list[str] = Field(default_factory=list)
-
-
-class Preview(Data):
-    returns: list[Affected]
-    """Deleted things that come back."""
-    goes: list[Affected]
-    """Created things that are removed."""
-    reverts: list[Affected]
-    """Things some of whose fields go back."""
-    conflicts: list[UndoConflict]
-    not_reverted: list[str]
-    """Tools that did something outside Coldframe, which stays done."""
-
-    @classmethod
-    def of(cls, changes: Sequence[Change], conflicts: list[UndoConflict], outside: Sequence[str]) -> "Preview":
-        def affected(verb: str) -> list[Affected]:
-            return [
-                Affected(
-                    entity_id=change.id,
-                    kind=change.kind,
-                    label=label_of(change.before or change.after or {}),
-                    fields=_differing(change.before, change.after) if change.before and change.after else [],
-                )
-                for change in changes
-                if change.verb == verb
-            ]
-
-        return cls(
-            returns=affected("added"),
-            goes=affected("removed"),
-            reverts=affected("changed"),
-            conflicts=conflicts,
-            not_reverted=list(dict.fromkeys(outside)),
-        )
+    def found(self, held: _Held) -> _Held:
+        """The entity as this step found it."""
+        return _Held(self.change.before if self.change else held.value, self.before)
 
 
-def revert(draft: Draft, commits: Sequence[Commit]) -> list[UndoConflict]:
-    """Stage the reverse of `commits` (oldest first), and return what has to stay."""
-    changes: dict[str, list[Change]] = defaultdict(list)
-    for commit in commits:
-        for change in commit.changes:
-            changes[change.id].append(change)
+def revert(draft: Draft, commits: Sequence[Commit], settings: type[Input]) -> list[UndoConflict]:
+    """Stage the reverse of `commits` (oldest first, with their marks), and return what has to stay."""
+    steps: dict[str, list[_Step]] = defaultdict(list)
+    for position, commit in enumerate(commits):
+        changes = {change.id: change for change in commit.all_changes}
+        for entity_id, marks in (commit.marks or {}).items():
+            steps[entity_id].append(_Step(position, changes.get(entity_id), *marks))
+    reverse = _Reverse(draft, steps)
 
-    stays: list[Violation] = []
-    for entity_id, own in changes.items():
-        unwind = _unwind_whole if own[0].before is None else _unwind_fields
-        draft.stage(entity_id, unwind(draft.value(entity_id), own, stays))
-    draft.adjust()
-
-    # Keeping one thing can mean keeping another: a connector that stays needs its notes.
-    while violations := _invalid(draft) or draft.violations():
-        before = draft.changes
-        for violation in violations:
-            _keep(draft, violation)
-        if draft.changes == before:
+    # Keeping one thing can mean keeping another: a connector that stays needs its notes. What follows from the
+    # changes can differ then too, so each round starts afresh.
+    stays = [stay for entity_id in steps for stay in reverse.unwind(entity_id, ())[1]]
+    kept: list[Violation] = []
+    reverse.stage(stays, kept)
+    while violations := list(_invalid(draft, settings)) or draft.violations():
+        if set(kept).issuperset(violations):
             raise Invalid(f"This cannot be undone: {violations[0].reason}")
-        stays += violations
+        kept += violations
+        reverse.stage(stays, kept)
+    return list({(stay.entity_id, stay.field): reverse.conflict(stay) for stay in stays + kept}.values())
 
-    conflicts = {}
-    for stay in stays:
-        last = changes[stay.entity_id][-1] if stay.entity_id in changes else Change(id=stay.entity_id)
-        value = draft.value(stay.entity_id) or last.after or last.before or {}
-        conflicts[stay.entity_id, stay.field] = UndoConflict(
-            entity_id=stay.entity_id,
-            kind=value.get("kind", ""),
-            label=label_of(value),
-            field=stay.field,
-            reason=stay.reason,
+
+class _Reverse:
+    def __init__(self, draft: Draft, steps: dict[str, list[_Step]]) -> None:
+        self._draft = draft
+        self._steps = steps
+        self._standing = draft.base.marks or {}
+        self._marks: dict[str, Marks] = {}
+
+    def unwind(self, entity_id: str, whole: Collection[int]) -> tuple[_Held, list[Violation]]:
+        """What only followed from a commit goes back with it, if that commit is among those that go back `whole`."""
+        steps, now = self._steps[entity_id], self._now(entity_id)
+        if steps[0].change and not steps[0].change.before:
+            return _unwind_created(entity_id, now, steps)
+        return _unwind_fields(entity_id, now, steps, whole, self._draft.kinds)
+
+    def stage(self, stays: Sequence[Violation], kept: Sequence[Violation]) -> None:
+        draft, steps = self._draft, self._steps
+        self._clear()
+        blocked = (step for stay in (*stays, *kept) for step in steps.get(stay.entity_id, ()) if step.edited)
+        whole = {step.commit for own in steps.values() for step in own} - {step.commit for step in blocked}
+        for entity_id in steps:
+            self._put(entity_id, self.unwind(entity_id, whole)[0])
+        self._keep(kept)
+        draft.adjust()
+        self._keep([stay for stay in kept if stay.entity_id not in steps])  # Only an adjustment changed these.
+        no_edit_goes = all(marks == self._now(entity_id).marks for entity_id, marks in self._marks.items())
+        all_that_shows_stays = (stays or kept) and not (draft.changes or draft.settings_change.fields)
+        if no_edit_goes or all_that_shows_stays:
+            self._clear()
+        changed = {change.id for change in draft.changes}
+        pairs = {key: (self._now(key).marks, self._staged(key).marks) for key in (*self._marks, *sorted(changed))}
+        draft.marks = {key: pair for key, pair in pairs.items() if key in changed or pair[0] != pair[1]}
+
+    def conflict(self, stay: Violation) -> UndoConflict:
+        changes = [step.change for step in self._steps.get(stay.entity_id, ()) if step.change]
+        value = self._staged(stay.entity_id).value or (changes and (changes[-1].after or changes[-1].before)) or {}
+        label = "" if stay.entity_id == SETTINGS_ID else label_of(value)
+        return UndoConflict(
+            entity_id=stay.entity_id, kind=value.get("kind", ""), label=label, field=stay.field, reason=stay.reason
         )
-    return list(conflicts.values())
 
+    def _keep(self, kept: Sequence[Violation]) -> None:
+        wanted = {stay.entity_id: self._staged(stay.entity_id) for stay in kept}
+        for stay in kept:
+            now, staged = self._now(stay.entity_id), wanted[stay.entity_id].value
+            if now.value and staged and stay.field and stay.field in differing(now.value, staged):
+                fields = self._draft.kinds.with_linked(staged["kind"], [stay.field])
+                now = self._staged(stay.entity_id).with_fields_of(now, fields)
+            self._put(stay.entity_id, now)
 
-def _unwind_whole(value: Json | None, changes: Sequence[Change], stays: list[Violation]) -> Json | None:
-    """An entity that the change set created goes altogether, or stays as the last other editor left it."""
-    if value is None and changes[-1].after:
-        return None  # Someone has saved us the trouble.
-    for change in reversed(changes):
-        if not same(value, change.after):
-            stays.append(Violation(change.id, "It has been edited since."))
-            break
-        value = change.before
-    return value
+    def _clear(self) -> None:
+        for entity_id in (SETTINGS_ID, *(change.id for change in self._draft.changes)):
+            self._put(entity_id, self._now(entity_id))
+        self._marks = {}
 
+    def _now(self, entity_id: str) -> _Held:
+        draft = self._draft
+        value = draft.settings_change.before if entity_id == SETTINGS_ID else draft.base.entities.get(entity_id)
+        return _Held(value, self._standing.get(entity_id, {}))
 
-def _unwind_fields(value: Json | None, changes: Sequence[Change], stays: list[Violation]) -> Json | None:
-    """A field that someone else has set stays theirs, even if an earlier commit once gave it the same value."""
-    theirs: set[str] = set()
-    entity_id, first = changes[0].id, changes[0].before or {}
-    for change in reversed(changes):
-        before, after = change.before, change.after
-        if before and after and value and value["kind"] == after["kind"]:
-            value = value.copy()
-            for field in _differing(before, after):
-                if field not in theirs and value.get(field) == after.get(field):
-                    _copy(field, before, value)
-                else:
-                    theirs.add(field)
-        elif same(value, after):
-            value = before
+    def _staged(self, entity_id: str) -> _Held:
+        value = self._draft.settings_change.after if entity_id == SETTINGS_ID else self._draft.value(entity_id)
+        return _Held(value, self._marks.get(entity_id, self._standing.get(entity_id, {})))
+
+    def _put(self, entity_id: str, held: _Held) -> None:
+        self._marks[entity_id] = held.marks
+        if entity_id == SETTINGS_ID:
+            self._draft.settings = settings_in(held.value)
         else:
-            if not same(value, first):
-                stays.append(Violation(entity_id, f"It has been {'replaced' if value else 'deleted'} since."))
-            return value
-    differing = _differing(first, value or first)
-    stays += [
-        Violation(entity_id, f"Its {field} has been changed since.", field) for field in differing if field in theirs
-    ]
-    return value
+            self._draft.stage(entity_id, held.value)
 
 
-def _invalid(draft: Draft) -> list[Violation]:
+def _unwind_created(entity_id: str, held: _Held, steps: Sequence[_Step]) -> tuple[_Held, list[Violation]]:
+    """An entity that the change set created goes altogether, or stays as the last other editor left it."""
+    for step in reversed(steps):
+        if held.marks != step.after:
+            # If it is gone already, someone has saved us the trouble.
+            return held, [Violation(entity_id, "It has been edited since.")] if held.value else []
+        if step.edited:
+            held = step.found(held)
+    return held, []
+
+
+def _unwind_fields(
+    entity_id: str, now: _Held, steps: Sequence[_Step], whole: Collection[int], kinds: Kinds
+) -> tuple[_Held, list[Violation]]:
+    """A field goes back while the change set's edit is the one that stands on it, whatever its value."""
+    held, first = now, steps[0].found(now).value
+    theirs: set[str] = set()
+    for step in reversed(steps):
+        edited, found = step.edited, step.found(held)
+        replaced = held.marks.get(EXISTENCE) != step.after.get(EXISTENCE)
+        if EXISTENCE in edited and held.marks == step.after:
+            held = found
+        elif replaced or EXISTENCE in edited or not held.value:
+            lost = any(each.edited for each in steps) and not same(held.value, first)
+            reason = f"It has been {'replaced' if held.value else 'deleted'} since."
+            return held, [Violation(entity_id, reason)] if lost else []
+        else:
+            ours = {field for field in edited if held.marks.get(field) == step.after.get(field)}
+            theirs.update(set(edited) - ours)
+            # An entity that is going back anyway goes all the way, or it would be left halfway through the change set.
+            ours.update(_followed(step, held, kinds, cause_goes=step.commit in whole or held is not now))
+            held = held.with_fields_of(found, ours) if ours else held
+    left = differing(first, held.value) if first and held.value else []
+    return held, [Violation(entity_id, "It has been changed since.", field) for field in left if field in theirs]
+
+
+def _followed(step: _Step, held: _Held, kinds: Kinds, *, cause_goes: bool) -> set[str]:
+    """The fields that a step changed without editing them, if they are still as it left them."""
+    if not (change := step.change) or not change.after or not held.value:
+        return set()
+    fields = kinds.with_linked(change.kind, change.fields).difference(step.edited)
+    if not cause_goes:
+        # A reference that a deletion cleared is tried all the same: if its target stays away, a rule says so.
+        fields &= {ref.field for ref, _ in kinds.references(change.before)}.intersection(change.fields)
+    since = {*differing(held.value, change.after), *differing(held.marks, step.after)}
+    return fields - kinds.with_linked(change.kind, since)
+
+
+def _invalid(draft: Draft, settings: type[Input]) -> Iterator[Violation]:
     """Old fields beside new ones can make nonsense, such as an event that ends before it starts."""
-    violations = []
     for change in draft.changes:
         if change.before and change.after and change.kind in draft.kinds:
             try:
                 draft.kinds.parse(change.after)
             except Invalid as error:
-                violations.append(Violation(change.id, f"It has been edited since. {error}"))
-    return violations
-
-
-def _keep(draft: Draft, violation: Violation) -> None:
-    current, staged = draft.base.entities.get(violation.entity_id), draft.value(violation.entity_id)
-    if current and staged and violation.field in _differing(current, staged):
-        current = _copy(violation.field, current, staged.copy())
-    draft.stage(violation.entity_id, current)
-
-
-def _differing(one: Json, other: Json) -> list[str]:
-    return [field for field in one | other if field != "version" and one.get(field) != other.get(field)]
-
-
-def _copy(field: str, source: Json, target: Json) -> Json:
-    if field in source:
-        target[field] = source[field]
-    else:
-        target.pop(field, None)
-    return target
+                yield Violation(change.id, f"It has been edited since. {error}")
+    if draft.settings_change.fields:
+        try:
+            settings.model_validate(draft.settings)
+        except ValidationError:
+            yield Violation(SETTINGS_ID, "The old settings do not go with those that were changed since.")

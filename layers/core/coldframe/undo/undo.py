@@ -5,6 +5,8 @@ The commit is the moment of decision. What follows it is due work, so a crash ca
 
 import logging
 
+from pydantic import Field
+
 from coldframe.accounts import User
 from coldframe.agent import ToolContext, Turns
 from coldframe.agent.effects import Effects
@@ -19,16 +21,21 @@ from coldframe.sessions.entries import Entry, Undone
 from coldframe.spaces import CallKey, ChangeSet, Commit, Draft, OpenSpace, Origin, Spaces
 from coldframe.spaces.change_sets import ChangeSets
 from coldframe.spaces.directory import require
+from coldframe.spaces.reports import Part, Report
+from coldframe.undo.preview import Preview, UndoConflict
 from coldframe.undo.reach import Reach
 from coldframe.undo.reader import Reader
-from coldframe.undo.revert import Preview, UndoConflict
 
 log = logging.getLogger(__name__)
 
 
 class Outcome(Data):
-    change_set_id: str
-    """The undo's own. Undo that to redo."""
+    change_set_id: str | None
+    """The undo's own. Undo that to redo. Null if nothing could be taken back: the change set is then not undone."""
+    summary: str = ""
+    """In words, what went and what stayed, and why."""
+    report: Report = Field(default_factory=Report)
+    """The same as data. Past the first few, things are counted instead of named."""
     conflicts: list[UndoConflict]
     not_reverted: list[str]
     """Tools that did something outside Coldframe, which stays done."""
@@ -53,7 +60,8 @@ class Undo:
     def preview(self, user: User, change_set_id: str) -> Preview:
         opened, target = self._spaces.open_change_set(user, change_set_id)
         reach = Reach.of(opened, opened.change_sets(), target.id, private=True)
-        return reach.stage(opened, opened.draft(), self._effects, preview=True)
+        draft = opened.draft(opened.ledger.marked(opened.state))
+        return reach.stage(opened, draft, self._effects, preview=True).described
 
     def undo(self, user: User, change_set_id: str) -> Outcome:
         """As a change set of its own. While the target stays undone, a repeat returns the first answer."""
@@ -67,9 +75,10 @@ class Undo:
             raise Invalid("That is this turn's own change set. Change or delete the things in it instead.")
         opened = self._spaces.open(context.user, context.space.id)
         target = opened.change_sets().seen_by(context.user, change_set_id)
-        if outcome := self._undo(opened, target, context.origin, private=context.private, call=context.call):
-            return outcome
-        raise Invalid("That change set is undone already.")
+        outcome = self._undo(opened, target, context.origin, private=context.private, call=context.call)
+        if not outcome or not outcome.change_set_id:
+            raise Invalid(outcome.summary if outcome else "That change set is undone already.")
+        return outcome
 
     def finish(self, lease: Lease) -> None:
         """Land the effects of a change set's undo, and tell each session whose turn it undid or brought back."""
@@ -81,44 +90,63 @@ class Undo:
                 effects = self._spaces.ledger(space).commit_at(seq).effects or ()
                 self._effects.land(change_sets.get(undoer_id).origin.actor_id, effects)
             for affected in _affected(change_sets, target) if target.undone_by else ():
-                self._tell(affected, bool(change_sets.undoers(affected)), max(target.undone_by.values()))
+                self._tell(change_sets, affected, max(target.undone_by.values()))
         lease.release()
 
     def _undo(
         self, opened: OpenSpace, target: ChangeSet, origin: Origin, *, private: bool, call: CallKey | None = None
     ) -> Outcome | None:
-        """None if there was nothing left to undo."""
+        """None if it is undone already."""
         if any(found.tally.counts for found in _affected(opened.change_sets(), target)):
             require(opened.role, "editor")
         lease = self._clock.hold(self.DUE, target.id) if target.origin.session_id or target.undoes else None
-        if session := self._session_of(target):
-            self._turns.cancel(session, target.origin.run_id)
-        if target.origin.session_id:
-            self._jobs.cancel_under(target.origin)
+        stopped = self._stop(target)
+        outcome: Outcome | None = None
 
         def build(draft: Draft) -> Commit | None:
+            nonlocal outcome
+            outcome = None
             reach = Reach.of(opened, opened.change_sets(draft.base), target.id, private=private)
             if not (reach.entities or reach.effects):
                 return None
             origin.private = not call and (target.origin.private or not reach.entities)
-            done = reach.stage(opened, draft, self._effects)
-            outcome = Outcome(change_set_id=origin.id, conflicts=done.conflicts, not_reverted=done.not_reverted)
-            return Commit(undoes=target.id, undoes_jobs=reach.job_ids or None, result=outcome.model_dump_json())
+            staged = reach.stage(opened, draft, self._effects)
+            report, counts = staged.report(stopped), staged.takes_back or bool(stopped)
+            told = report.told_to(opened.user.id if private else None)
+            outcome = Outcome(
+                change_set_id=origin.id if counts else None,
+                summary="It is undone, and nothing had to change." if counts and told == Report() else str(told),
+                report=told,
+                conflicts=staged.described.conflicts,
+                not_reverted=staged.described.not_reverted,
+            )
+            return staged.commit(report, outcome.model_dump_json()) if counts else None
 
-        _, commit = opened.write(origin, build, call)
+        opened.write(origin, build, call)
         try:
             if lease:
                 self.finish(lease)
         except Unavailable as error:
             # The undo has landed and must be acknowledged. The lease runs out, and the clock does the rest.
             log.warning("Could not finish undoing %s: %s", target.id, error)
-        return Outcome.model_validate_json(commit.result or "") if commit else None
+        return outcome
 
-    def _tell(self, change_set: ChangeSet, undone: bool, by: int) -> None:
+    def _stop(self, target: ChangeSet) -> list[Part]:
+        """Cancel whatever of a change set still runs. That is part of what an undo takes back."""
+        session = self._session_of(target)
+        turn = session and self._turns.cancel(session, target.origin.run_id)
+        jobs = target.origin.session_id and self._jobs.cancel_under(target.origin)
+        return [Part(kind="unfinished_work")] if turn or jobs else []
+
+    def _tell(self, change_sets: ChangeSets, change_set: ChangeSet, by: int) -> None:
+        undone = bool(change_sets.undoers(change_set))
+        shortfall = change_sets.shortfall(change_set, change_set.origin.actor_id)
+        partial = str(shortfall) if shortfall else None
+
         def decide(history: History) -> list[Entry]:
             if (change_set.id, by) in history.told:
                 return []
-            return [Undone(change_set_id=change_set.id, undone=undone, by=by, tally=change_set.tally)]
+            return [Undone(change_set_id=change_set.id, undone=undone, by=by, tally=change_set.tally, partial=partial)]
 
         if session := self._session_of(change_set):
             transcript = self._sessions.transcript(session.id)
@@ -146,4 +174,6 @@ def _first_answer(opened: OpenSpace, target: ChangeSet) -> Outcome:
     if target.origin.actor_id != opened.user.id:
         private = {effect.kind for member in change_sets.with_its_jobs(target) for effect in member.effects}
         outcome.conflicts = [conflict for conflict in outcome.conflicts if conflict.kind not in private]
+        outcome.report = outcome.report.told_to(opened.user.id)
+        outcome.summary = outcome.summary and str(outcome.report)
     return outcome

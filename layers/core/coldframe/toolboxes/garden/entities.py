@@ -94,6 +94,8 @@ class Plant(Entity):
 class Planting(Entity):
     """One plant in the ground. `x` and `y` are east and south of its object's centre."""
 
+    linked_fields = frozenset({"objectId", "x", "y"})
+
     object_id: Annotated[Id, Ref("bed", "container")]
     # Not a Ref, since the catalogue's plants are not entities. A rule keeps it from dangling.
     plant_id: Id

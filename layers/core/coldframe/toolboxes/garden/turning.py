@@ -1,7 +1,7 @@
 """Plants turn with their bed. Their positions are by the compass, so that takes a change to each."""
 
 from coldframe import Draft
-from coldframe.toolboxes.garden.entities import Stored, by_plot, plantings_by_plot
+from coldframe.toolboxes.garden.entities import Planting, Stored, by_plot, plantings_by_plot
 from coldframe.toolboxes.garden.geometry import placed, turned
 
 
@@ -16,17 +16,22 @@ def turn_plants_with_their_plots(space: Draft) -> None:
         for change in changes
         if change.before and change.after and rotation_of(change.before) != rotation_of(change.after)
     }
+    # A planting that the same edit places is where its author wants it.
+    placed_now = by_plot(change.after for change in changes if change.after and _is_placed(change.before, change.after))
     if turns:
-        # A planting that the same edit places is where its author wants it.
-        plantings, edited = plantings_by_plot(space), {change.id for change in changes}
+        plantings = plantings_by_plot(space)
         for plot_id, turn in turns.items():
-            _turn(space, [planting for planting in plantings[plot_id] if planting["id"] not in edited], *turn)
+            ids = {planting["id"] for planting in placed_now[plot_id]}
+            _turn(space, [planting for planting in plantings[plot_id] if planting["id"] not in ids], *turn)
     if space.undoing:
-        # A plant that returns finds its place in the bed, though the bed has turned since.
-        returning = [change.after for change in changes if change.after and not change.before]
-        for plot_id, held in by_plot(returning).items():
-            if (then := space.earlier(plot_id)) and (now := space.value(plot_id)):
+        # A plant that returns, or moves back, finds its place in the bed, though the bed has turned since.
+        for plot_id, held in placed_now.items():
+            if plot_id not in turns and (then := space.earlier(plot_id)) and (now := space.value(plot_id)):
                 _turn(space, held, rotation_of(then), rotation_of(now))
+
+
+def _is_placed(before: Stored | None, after: Stored) -> bool:
+    return not before or any(before.get(field) != after.get(field) for field in Planting.linked_fields)
 
 
 def _turn(space: Draft, plantings: list[Stored], old: float, new: float) -> None:

@@ -7,6 +7,7 @@ from fastapi import Query
 from coldframe import text
 from coldframe.data import Page
 from coldframe.spaces import Change, feed
+from coldframe.spaces.commits import SETTINGS_ID
 from coldframe.undo import ChangeSetShown, Outcome, Preview, show
 from coldframe.undo.history import net_changes
 from coldframe.web.bodies import new_router
@@ -59,7 +60,8 @@ def list_changes(
 @router.get("/change-sets/{id}/entity-ids")
 def list_changed_ids(app: TheApp, user: Caller, change_set_id: Id) -> Page[str]:
     """Every entity that it changed, in one page."""
-    return Page(items=[change.id for change in net_changes(*app.spaces.open_change_set(user, change_set_id))])
+    changes = net_changes(*app.spaces.open_change_set(user, change_set_id))
+    return Page(items=[change.id for change in changes if change.id != SETTINGS_ID])
 
 
 @router.get("/change-sets/{id}/memory-commits")
