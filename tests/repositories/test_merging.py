@@ -1,17 +1,11 @@
 """Merging texts and finding renames, which must agree with git or give up."""
 
-import random
+import pytest
 
 from coldframe.git.kinds import File
 from coldframe.git.renames import find_renames
 from coldframe.git.texts import merge
-
-
-def edited(lines, chance):
-    """Copies of nearby lines are the edits that can slide."""
-    at, source, length = chance.randrange(len(lines)), chance.randrange(len(lines)), chance.randint(1, 4)
-    new, dropped = chance.choice([([], length), (lines[source : source + length], 0), ([f"{chance.random()}\n"], 1)])
-    return lines[:at] + new + lines[at + dropped :]
+from tests.repositories.merge_cases import FILE, KINDS, LINK, compare, outcomes
 
 
 def test_a_block_that_both_sides_add_lands_once():
@@ -21,21 +15,33 @@ def test_a_block_that_both_sides_add_lands_once():
     assert merge(base, ours, theirs) == theirs
 
 
-def test_a_text_that_merges_is_the_one_that_git_gives(git):
-    chance = random.Random(0)
-    base = [line for name in "abcdef" for line in (f"def {name}():\n", f"    {name}()\n", "    return\n", "\n")]
-    clean = 0
-    for case in range(300):
-        shared = edited(base, chance) if case % 2 else base
-        ours, theirs = edited(shared, chance), edited(shared, chance)
-        versions = {"base": base, "ours": ours, "theirs": theirs}
-        texts = {name: "".join(lines).encode() for name, lines in versions.items()}
-        if (merged := merge(**texts)) is not None:
-            for name, text in texts.items():
-                (git.folder / name).write_bytes(text)
-            assert git.attempt("merge-file", "--stdout", "ours", "base", "theirs").stdout == merged, texts
-            clean += 1
-    assert clean > 100
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_merge_that_succeeds_gives_the_tree_that_git_gives(git, kind):
+    tally, wrong = outcomes(git, kind, seed=0, count=100)
+    assert wrong == []
+    assert tally["conflict"] > 10
+    assert tally["merged"] > tally["only git merged"]
+
+
+def test_edits_conflict_if_they_do_as_git_lines_them_up(git):
+    def commit(words, *parents):
+        return {"a": (FILE, [f"{word}\n" for word in words.split()])}, parents
+
+    moved = [commit("a x b x } x c }"), commit("a x c } b x new x c }", 0), commit("a x b c } x } x c }", 0)]
+    moved_and_linked = [
+        ({"a": (FILE, ["text"])}, []),
+        ({"a": (LINK, ["elsewhere"])}, [0]),
+        ({"b": (FILE, ["text"])}, [0]),
+    ]
+    (gits, ours), linked = compare(git, [moved, moved_and_linked])
+    assert ours in (None, gits)
+    assert linked == (None, None)
+
+
+def test_a_long_file_with_many_edits_merges():
+    base = "".join(f"package {n}\n  version 1\n\n" for n in range(3000))
+    ours, theirs = base.replace("00\n  version 1", "00\n  version 2"), base.replace("package 1234", "package new")
+    assert merge(base.encode(), ours.encode(), theirs.encode()).decode() == ours.replace("package 1234", "package new")
 
 
 def test_the_search_for_renames_is_bounded_and_says_what_it_left_undecided():

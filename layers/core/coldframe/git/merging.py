@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from coldframe.git import texts
+from coldframe.git.attributes import Attributes
+from coldframe.git.history import merge_bases
 from coldframe.git.kinds import File, Files
 from coldframe.git.renames import Renames, find_renames
 
@@ -27,15 +29,28 @@ class _Clash(Exception):
 
 
 def merge(objects: Objects, bases: Sequence[str], ours: str, theirs: str) -> Merged:
-    """With several bases, a file merges only if it comes out the same from each of them."""
-    first, *others = (_merge(objects, base, ours, theirs) for base in bases)
-    for other in others:
-        first.conflicts.update(other.conflicts, (path for path, _ in first.files.items() ^ other.files.items()))
-    return first
+    """Whatever this merges, `git merge` merges too, with the same result. Where that is in doubt, it is a conflict."""
+    our_files, their_files = objects.files(ours), objects.files(theirs)
+    old = _base_files(objects, bases)
+    if old is None:
+        return Merged(our_files, {path for path, _ in our_files.items() ^ their_files.items()})
+    return _merge(objects, old, our_files, their_files)
 
 
-def _merge(objects: Objects, base: str, ours: str, theirs: str) -> Merged:
-    old, our_files, their_files = (objects.files(commit) for commit in (base, ours, theirs))
+def _base_files(objects: Objects, bases: Sequence[str]) -> Files | None:
+    """Of several bases, git takes their own merge. None unless there are two, and that is a plain one."""
+    if len(bases) == 1:
+        return objects.files(bases[0])
+    if len(bases) == 2 and len(earlier := merge_bases(objects, *bases)) == 1:
+        merged = merge(objects, earlier, *bases)
+        return None if merged.conflicts else merged.files
+    return None
+
+
+def _merge(objects: Objects, old: Files, ours: Files, theirs: Files) -> Merged:
+    # Git heeds the attributes of whichever side is checked out, so we heed them all.
+    attributes = [Attributes(objects.read, files) for files in (old, ours, theirs)]
+    our_files, their_files = dict(ours), dict(theirs)
     our_renames, their_renames = (find_renames(objects.read, old, new) for new in (our_files, their_files))
     results: list[tuple[bytes, File | None]] = []
     conflicts = {
@@ -48,9 +63,12 @@ def _merge(objects: Objects, base: str, ours: str, theirs: str) -> Merged:
         our_path, their_path = our_renames.moved.get(path, path), their_renames.moved.get(path, path)
         our_file, their_file = our_files.pop(our_path, None), their_files.pop(their_path, None)
         try:
-            if our_path != their_path and not (our_file and their_file):
-                raise _Clash  # One side moved it, and the other deleted it.
-            results.append((_changed(path, our_path, their_path), _file(objects, before, our_file, their_file)))
+            if our_path != their_path and not (
+                our_file and their_file and our_file.is_regular == their_file.is_regular
+            ):
+                raise _Clash  # One side moved it, and the other deleted it or made it a link.
+            bars = (rules.bars_merging(place) for rules in attributes for place in (path, our_path, their_path))
+            results.append((_changed(path, our_path, their_path), _file(objects, before, our_file, their_file, bars)))
         except _Clash:
             conflicts |= {our_path, their_path}
     results += [*our_files.items(), *their_files.items()]
@@ -70,13 +88,14 @@ def _unsure(old: Files, new: Files, renames: Renames, other: Files) -> Iterator[
     yield from (path for path in other.keys() - old.keys() if not moved_folders.isdisjoint(_folders(path)))
 
 
-def _file(objects: Objects, base: File, ours: File | None, theirs: File | None) -> File | None:
+def _file(objects: Objects, base: File, ours: File | None, theirs: File | None, bars: Iterator[bool]) -> File | None:
+    """`bars` says whether attributes bar a merge by line. It is read only for the few files that need one."""
     if not (ours and theirs and all(file.is_regular for file in (base, ours, theirs))):
         return _changed(base, ours, theirs)
     mode = _changed(base.mode, ours.mode, theirs.mode)
     if len({base.id, ours.id, theirs.id}) < 3:
         return File(mode, _changed(base.id, ours.id, theirs.id))
-    text = texts.merge(*(objects.read(file.id) for file in (base, ours, theirs)))
+    text = None if any(bars) else texts.merge(*(objects.read(file.id) for file in (base, ours, theirs)))
     if text is None:
         raise _Clash
     return File(mode, objects.add_blob(text))

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from io import BytesIO
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
+
+from coldframe.git.alignment import changed_ranges
 
 MAX_TEXT_BYTES = 1_000_000
 """A larger file is neither compared nor merged by line."""
@@ -61,34 +63,38 @@ def compare(before: bytes, after: bytes) -> Patch:
 def merge(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
     """Both sides' edits, or None unless a firm line stands between any two that differ.
 
-    A line is firm if no edit adds or removes one like it. An edit can slide along the other lines, as a new function
-    does along blank ones, so two diffs may put one edit in two places. Taken at their word, they would land it twice.
+    A line is firm if no edit adds or removes one like it. Git finds the edits that we do, and then slides them along
+    the other lines, as a new function can slide along blank ones. It cannot slide one past a firm line.
     """
     if any(is_binary(text) or len(text) > MAX_TEXT_BYTES for text in (base, ours, theirs)):
         return None
     old = _lines(base)
-    sides = [_lines(ours), _lines(theirs)]
-    edits = [edit for new in sides for edit in find_edits(old, new)]
-    loose = {line for edit in edits for line in (*old[edit.start : edit.end], *edit.lines)}
-    merged: list[bytes] = []
-    by_both: set[bytes] = set()
-    by_one: set[bytes] = set()
-    # No edit touches a firm line, so all three texts have the same ones in the same order.
-    for before, our_part, their_part in zip(*(_parts(lines, loose) for lines in (old, *sides)), strict=True):
-        if before != our_part != their_part != before:
-            return None
-        after = their_part if our_part == before else our_part
-        if after != before:
-            (by_both if our_part == their_part else by_one).update(before, after)
-        merged += after
+    sides = [
+        [Edit(olds.start, olds.stop, tuple(new[news.start : news.stop])) for olds, news in changed_ranges(old, new)]
+        for new in (_lines(ours), _lines(theirs))
+    ]
+    loose = _touched(old, [*sides[0], *sides[1]])
+    firm = [at for at, line in enumerate(old) if line not in loose]
+    our_parts, their_parts = (
+        {part: list(found) for part, found in groupby(edits, lambda edit: bisect_left(firm, edit.start))}
+        for edits in sides
+    )
+    if any(our_parts[part] != their_parts[part] for part in our_parts.keys() & their_parts.keys()):
+        return None
     # What looks like the same edit on both sides may be half of one side's move.
-    return None if any(line.strip() for line in by_both & by_one) else b"".join(merged)
+    by_both, by_one = _touched(old, {*sides[0]} & {*sides[1]}), _touched(old, {*sides[0]} ^ {*sides[1]})
+    if any(line.strip() for line in by_both & by_one):
+        return None
+    merged: list[bytes] = []
+    at = 0
+    for edit in sorted({*sides[0], *sides[1]}):
+        merged += [*old[at : edit.start], *edit.lines]
+        at = edit.end
+    return b"".join([*merged, *old[at:]])
 
 
-def _parts(lines: list[bytes], loose: set[bytes]) -> Iterator[list[bytes]]:
-    """The text, cut after each firm line."""
-    cuts = [at for at, line in enumerate(lines, 1) if line not in loose]
-    return (lines[start:end] for start, end in pairwise([0, *cuts, len(lines)]))
+def _touched(old: list[bytes], edits: Iterable[Edit]) -> set[bytes]:
+    return {line for edit in edits for line in (*old[edit.start : edit.end], *edit.lines)}
 
 
 def _lines(text: bytes) -> list[bytes]:
