@@ -35,6 +35,17 @@ def test_a_bare_machine_is_told_what_to_install_and_what_for(install, monkeypatc
     assert len(programs.missing()) == 4
 
 
+def test_a_sandbox_is_lacking_unless_the_operator_does_without_it_by_name(install, monkeypatch, capsys):
+    examine()
+    refused = capsys.readouterr().out
+    monkeypatch.setenv("COLDFRAME_STACK_UNCONFINED", "true")
+    examine()
+
+    assert "LACKING bubblewrap" in refused
+    assert "COLDFRAME_STACK_UNCONFINED=true" in refused
+    assert "note    bubblewrap" in capsys.readouterr().out
+
+
 def test_a_machine_with_every_program_lacks_none_and_no_key_is_printed(install, model, monkeypatch, capsys):
     model.about |= llama_cpp(32768)
     for name in ("git", "gitea", "rg", "bwrap", "chromium"):

@@ -7,11 +7,14 @@ from contextlib import suppress
 
 import pytest
 
+from coldframe.ids import new_id
 from coldframe.stacks import protocol
+from coldframe.stacks.backends.local import LocalProcesses
 from tests.stacks.stand_in import LINKS, ended, reaches, spawn, stack_of
 from tests.support.due_work import pending
 from tests.support.faults import Crash, Dead, Faulty
 from tests.support.people import eventually, ok, refusal
+from tests.support.web import FakeSite
 
 
 def test_stacks_are_off_until_asked_for_and_say_what_is_missing(serve, model, ann, chat, monkeypatch, tmp_path):
@@ -25,6 +28,37 @@ def test_stacks_are_off_until_asked_for_and_say_what_is_missing(serve, model, an
     assert "Gitea is not on PATH" in spawn(model, chat.seen_by(ann))["error"]
     with pytest.raises(ValueError, match="COLDFRAME_STACKS=ecs also needs COLDFRAME_STACK_CLUSTER"):
         serve(stacks="ecs")
+
+
+def test_with_no_sandbox_a_stack_starts_only_if_asked_for_by_name(serve, model, monkeypatch, tmp_path):
+    for name in ("git", "gitea", "rg", "opencode"):
+        (tmp_path / name).write_text("#!/bin/sh\necho 1.20.0\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    ann = serve(stacks="local").person("ann")
+    refusals = [refusal(ann.post("/api/stack/start"), 409), spawn(model, ann.new_space().new_session())["error"]]
+    for words in (*refusals, stack_of(ann)["whyNot"], model.requests[0]["messages"][0]["content"]):
+        assert "apt install bubblewrap" in words
+        assert "COLDFRAME_STACK_UNCONFINED=true" in words
+    assert stack_of(ann)["state"] == "stopped"
+
+    allowed = stack_of(serve(stacks="local", stack_unconfined=True).person("ann"))
+    assert allowed["enabled"]
+    assert "not confined" in allowed["warning"]
+
+
+@pytest.mark.slow
+def test_a_runner_ends_if_the_sandbox_has_gone_since_the_server_looked(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    backend = LocalProcesses(tmp_path / "data")
+    with FakeSite() as server:
+        handle = backend.start(new_id(), {protocol.URL_VARIABLE: server.url, protocol.TOKEN_VARIABLE: "token"})
+        try:
+            assert "There is no sandbox" in eventually(lambda: backend.ending(handle)).error
+        finally:
+            backend.stop(handle)
+    assert server.requests == []
 
 
 def test_a_server_warns_as_it_starts_if_stacks_cannot_run_or_may_be_unconfined(serve, caplog, monkeypatch, tmp_path):

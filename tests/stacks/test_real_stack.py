@@ -145,7 +145,9 @@ def confined():
 @pytest.mark.slow
 @pytest.mark.timeout(400)
 def test_a_chat_turn_ends_as_a_pull_request_that_outlives_its_stack(confined, serve, model, tmp_path):
-    story = Story(serve(stacks="local", stack_poll_seconds=0.2, data=tmp_path / "data"), model)
+    story = Story(
+        serve(stacks="local", stack_unconfined=not confined, stack_poll_seconds=0.2, data=tmp_path / "data"), model
+    )
     ann = story.ann
     git = Git(tmp_path / "shed").init()
     git.commit({"greet.py": GREETING, "old.txt": "Stale\n", "AGENTS.md": "Quote doubly.\n", ".gitignore": "*.log\n"})

@@ -35,4 +35,6 @@ def _backend(settings: Settings) -> Backend:
     # Also when stacks are off, to clear up after a run in which they were on.
     from coldframe.stacks.backends.local import LocalProcesses
 
-    return LocalProcesses(settings.data.expanduser().absolute(), settings.stack_command)
+    return LocalProcesses(
+        settings.data.expanduser().absolute(), settings.stack_command, unconfined=settings.stack_unconfined
+    )

@@ -55,31 +55,30 @@ def find_chromium() -> str | None:
 
 
 def _findings() -> Iterator[_Finding]:
-    yield from _settings()
+    unconfined = False
+    try:
+        settings = Settings.read()
+        model = settings.chat_model()
+    except Invalid as error:
+        yield _Finding("Valid settings", "for starting at all", str(error))
+    else:
+        unconfined = settings.stack_unconfined
+        yield _Finding("Valid settings", "for starting at all")
+        yield _model(model)
     unbuilt = "It has not been built. Run `make setup`, which needs Node 20.19 or newer."
     yield _Finding("The page", "for using Coldframe in a browser", None if _PAGE.is_file() else unbuilt)
     for program in programs.PROGRAMS:
         yield _Finding(program.name, f"for coding sub-agents, where it {program.purpose}", program.problem())
-    yield _Finding("bubblewrap", "for confining OpenCode's shell", programs.confinement_warning(), optional=True)
+    no_sandbox = programs.confinement_warning() if unconfined else programs.confinement_refusal()
+    yield _Finding("bubblewrap", "for coding sub-agents, where it confines the shell", no_sandbox, optional=unconfined)
     advice = "It was not found. Install it with `apt install chromium`, or set CHROMIUM to the path of a Chrome."
     yield _Finding("Chromium", "only for the browser tests", None if find_chromium() else advice, optional=True)
 
 
-def _settings() -> Iterator[_Finding]:
-    try:
-        model = Settings.read().chat_model()
-    except Invalid as error:
-        yield _Finding("Valid settings", "for starting at all", str(error))
-        return
-    yield _Finding("Valid settings", "for starting at all")
-    if model:
-        yield _model(model)
-    else:
-        advice = "No variable names one. Add one in the page, or set COLDFRAME_MODEL_URL and COLDFRAME_MODEL."
-        yield _Finding("A model", "for every answer", advice, optional=True)
-
-
-def _model(given: ModelConfig) -> _Finding:
+def _model(given: ModelConfig | None) -> _Finding:
+    if not given:
+        unnamed = "No variable names one. Add one in the page, or set COLDFRAME_MODEL_URL and COLDFRAME_MODEL."
+        return _Finding("A model", "for every answer", unnamed, optional=True)
     state, advice = ("not contacted", None) if is_hosted(given) else _asked(given)
     return _Finding(f"A model ({given.label}, {state})", "for every answer", advice, optional=True)
 

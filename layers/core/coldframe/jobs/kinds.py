@@ -52,6 +52,8 @@ class JobKind:
     """Its channel gets no tool that changes anything, and no memory."""
     approval: str | None = None
     """Why the person must approve its start, if they must."""
+    why_not: Callable[[], str | None] = lambda: None
+    """Why this server can run none, if so. The model is told."""
     admit: Callable[[User, Json], Json] = lambda _, given: given
     """Checks a job's input before it is proposed, and returns what is to be stored."""
     stop: Callable[["Run"], None] = lambda _: None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from coldframe import text
 from coldframe.accounts import User
 from coldframe.data import Json, now
-from coldframe.errors import ColdframeError
+from coldframe.errors import ColdframeError, Conflict
 from coldframe.jobs import Done, JobKind, Jobs, Next, Run
 from coldframe.repositories import Repositories
 from coldframe.stacks.choosing import Choice, open_chosen, resolve
@@ -38,7 +38,7 @@ class Coding:
         *,
         jobs: Jobs,
         repositories: Repositories,
-        require_enabled: Callable[[], None],
+        why_not: Callable[[], str | None],
     ) -> None:
         self._settings = settings
         self._directory = directory
@@ -47,19 +47,23 @@ class Coding:
         self._replies = replies
         self._jobs = jobs
         self._repositories = repositories
-        self._require_enabled = require_enabled
         self.kind = JobKind(
             family="agent",
             noun="a coding sub-agent",
             seconds=settings.coding_seconds,
             stages={"provision": self._provision, "assign": self._assign, "watch": self._watch},
             approval=_LOCAL_SHELL if settings.stacks == "local" else None,
+            why_not=why_not,
             admit=self._admit,
             stop=lambda run: self._leave(run.job.user_id, run.job.id),
         )
 
+    def require_enabled(self) -> None:
+        if why_not := self.kind.why_not():
+            raise Conflict(why_not)
+
     def _admit(self, user: User, given: Json) -> Json:
-        self._require_enabled()
+        self.require_enabled()
         return resolve(self._repositories, user, Choice.model_validate(given)).to_dict()
 
     def _provision(self, run: Run) -> Next:
@@ -128,7 +132,7 @@ class Coding:
             self._leave(stack.user_id, first)
 
     def _start(self, run: Run) -> None:
-        self._require_enabled()
+        self.require_enabled()
         starts = run.job.state.get("starts", 0)
         if starts >= _MOST_STARTS:
             raise ColdframeError(f"The stack was interrupted {starts} times during this job.")

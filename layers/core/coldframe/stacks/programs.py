@@ -29,6 +29,7 @@ OPENCODE_OFFLINE = {
 BUBBLEWRAP_ISOLATION = ("--unshare-all", "--share-net", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 
 _PROBE_SECONDS = 30
+_UNCONFINED_REACH = "read, change and run all that the server's user can, Coldframe's data and keys included"
 
 
 @dataclass(frozen=True)
@@ -85,18 +86,27 @@ def missing() -> list[str]:
 
 
 def confinement_warning() -> str | None:
-    """None if OpenCode can be confined here."""
+    """For an operator who allows a stack with no sandbox. None if OpenCode can be confined here."""
+    cause = _why_unconfined()
+    return cause and f"OpenCode's shell is not confined: a coding sub-agent can {_UNCONFINED_REACH}. The cause: {cause}"
+
+
+def confinement_refusal() -> str | None:
+    """For any other operator. None if OpenCode can be confined here."""
+    cause = _why_unconfined()
+    return cause and (
+        f"There is no sandbox for the agent's shell: {cause} Without one, a coding sub-agent could "
+        f"{_UNCONFINED_REACH}. To allow that all the same, start Coldframe with COLDFRAME_STACK_UNCONFINED=true."
+    )
+
+
+def _why_unconfined() -> str | None:
     path = shutil.which("bwrap")
     if not path:
-        cause = "bubblewrap is not on PATH. On Linux, install it with `apt install bubblewrap`."
-    elif failure := _confinement_failure(path):
-        cause = f"bubblewrap does not work here ({failure}). It needs unprivileged user namespaces."
-    else:
-        return None
-    return (
-        "OpenCode's shell is not confined: a coding sub-agent can read, change and run all that you can on this "
-        f"machine, Coldframe's data and keys included. The cause: {cause}"
-    )
+        return "bubblewrap is not on PATH. On Linux, install it with `apt install bubblewrap`."
+    if failure := _confinement_failure(path):
+        return f"bubblewrap does not work here ({failure}). Allow unprivileged user namespaces, and restart Coldframe."
+    return None
 
 
 @cache
@@ -110,6 +120,7 @@ def _version(path: str, _modified: float) -> str | None:
     return found[0] if found and answer.returncode == 0 else None
 
 
+@cache
 def _confinement_failure(path: str) -> str | None:
     answer = _probe([path, *BUBBLEWRAP_ISOLATION, "--ro-bind", "/", "/", "--proc", "/proc", "/bin/sh", "-c", ":"], {})
     return (answer.stderr.strip() or f"it ended with status {answer.returncode}") if answer.returncode else None

@@ -15,6 +15,8 @@ URL_VARIABLE = "COLDFRAME_STACK_API_URL"
 TOKEN_VARIABLE = "COLDFRAME_STACK_TOKEN"
 FOLDER_VARIABLE = "COLDFRAME_STACK_FOLDER"
 """An empty folder, which is thrown away when the stack stops."""
+SANDBOX_VARIABLE = "COLDFRAME_STACK_NEEDS_SANDBOX"
+"""If it is set, the runner ends rather than start OpenCode unconfined."""
 HIDDEN_VARIABLE = "COLDFRAME_STACK_HIDDEN"
 """Optional: the server's data folder, which the agent must not see wherever it lies."""
 

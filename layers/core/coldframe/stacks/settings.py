@@ -25,6 +25,8 @@ class StackSettings(BaseModel, defer_build=True):
     stack_poll_seconds: PositiveFloat = 1
     stack_state_bytes: PositiveInt = 1_000_000_000
 
+    stack_unconfined: bool = False
+    """Lets a local stack start where bubblewrap is missing or does not work."""
     stack_command: list[str] | None = None
     """Starts a local stack in place of `python -m coldframe.stacks.runner`, say inside a sandbox of your own."""
 

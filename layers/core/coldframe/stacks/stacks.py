@@ -7,7 +7,7 @@ from contextlib import suppress
 from coldframe.accounts import Accounts, User
 from coldframe.clock import Clock
 from coldframe.data import Data
-from coldframe.errors import Conflict, Unavailable
+from coldframe.errors import Unavailable
 from coldframe.jobs import Jobs
 from coldframe.memory import Memories
 from coldframe.repositories import Repositories
@@ -80,7 +80,7 @@ class Stacks:
             keeps_links=backend.reachable,
         )
         self.relay = Relay(self.desk, replies, jobs)
-        self.coding = Coding(
+        self._coding = Coding(
             settings,
             directory,
             tasks,
@@ -88,8 +88,9 @@ class Stacks:
             replies,
             jobs=jobs,
             repositories=repositories,
-            require_enabled=self._require_enabled,
-        ).kind
+            why_not=self._why_not,
+        )
+        self.coding = self._coding.kind
         clock.on(DUE, self._tending.look)
 
     def status(self, user: User) -> StackStatus:
@@ -97,7 +98,7 @@ class Stacks:
 
     def start(self, user: User) -> StackStatus:
         """If it is up already, this puts off its stopping for idleness."""
-        self._require_enabled()
+        self._coding.require_enabled()
         return self._status(self._directory.steer(user.id, Stack.start))
 
     def stop(self, user: User) -> StackStatus:
@@ -148,10 +149,6 @@ class Stacks:
             return _OFF
         missing = self._backend.missing()
         return " ".join(["The stack cannot run on this machine.", *missing]) if missing else None
-
-    def _require_enabled(self) -> None:
-        if why_not := self._why_not():
-            raise Conflict(why_not)
 
     def _status(self, stack: Stack) -> StackStatus:
         why_not = self._why_not()

@@ -18,7 +18,7 @@ from coldframe import text
 from coldframe.errors import Unavailable
 from coldframe.stacks import programs
 from coldframe.stacks.backends import Ending, keeper
-from coldframe.stacks.protocol import FOLDER_VARIABLE, HIDDEN_VARIABLE
+from coldframe.stacks.protocol import FOLDER_VARIABLE, HIDDEN_VARIABLE, SANDBOX_VARIABLE
 
 _RUNNER = (sys.executable, "-P", "-m", "coldframe.stacks.runner")
 _INHERITED = ("PATH", "LANG", "PYTHONPATH")
@@ -29,15 +29,17 @@ _OWN_COMMAND = "COLDFRAME_STACK_COMMAND starts the stack, so Coldframe cannot te
 class LocalProcesses:
     reachable = True
 
-    def __init__(self, data: Path, command: Sequence[str] | None = None) -> None:
+    def __init__(self, data: Path, command: Sequence[str] | None = None, *, unconfined: bool = False) -> None:
         self._data = data
+        self._needs_sandbox = not (command or unconfined)
         self._command = command
         self._children: set[str] = set()
 
     def missing(self) -> list[str]:
         if os.name != "posix":
             return ["Local stacks need Linux or macOS. On Windows, run Coldframe in WSL."]
-        return [] if self._command else programs.missing()
+        refusal = programs.confinement_refusal() if self._needs_sandbox else None
+        return [] if self._command else [*programs.missing(), *filter(None, [refusal])]
 
     def warning(self) -> str | None:
         return _OWN_COMMAND if self._command else programs.confinement_warning()
@@ -89,12 +91,13 @@ class LocalProcesses:
         (folder / "log").touch(0o600)
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         places = {"HOME": str(work), FOLDER_VARIABLE: str(work), HIDDEN_VARIABLE: str(self._data)}
+        sandbox = {SANDBOX_VARIABLE: "1"} if self._needs_sandbox else {}
         with (folder / "bell").open("r+b", buffering=0) as bell, (folder / "log").open("ab") as log:
             keep = [sys.executable, "-I", "-S", keeper.__file__, str(bell.fileno()), str(folder / "ending")]
             return subprocess.Popen(
                 [*keep, *(self._command or _RUNNER)],
                 cwd=work,
-                env={**inherited, **variables, **places},
+                env={**inherited, **variables, **places, **sandbox},
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

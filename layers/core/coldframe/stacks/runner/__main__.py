@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coldframe import logs
 from coldframe.errors import ColdframeError
-from coldframe.stacks import protocol
+from coldframe.stacks import programs, protocol
 from coldframe.stacks.runner.runner import Runner
 from coldframe.stacks.runner.server import Server
 
@@ -19,6 +19,9 @@ def main() -> None:
         folder = Path(os.environ[protocol.FOLDER_VARIABLE]).resolve()
     except KeyError as error:
         sys.exit(f"{error.args[0]} is not set. It is Coldframe's server that starts this program.")
+    # The server has checked too, but perhaps days ago.
+    if os.environ.get(protocol.SANDBOX_VARIABLE) and (refusal := programs.confinement_refusal()):
+        sys.exit(refusal)
     hidden = [Path(path)] if (path := os.environ.get(protocol.HIDDEN_VARIABLE)) else []
     runner = Runner(Server(url, token), folder, hidden)
     for number in (signal.SIGTERM, signal.SIGINT):
