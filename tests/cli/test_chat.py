@@ -213,6 +213,17 @@ def bystander():
     running.stop()
 
 
+def test_a_space_that_was_handed_over_is_not_the_default(server, model, ann, board, pipe):
+    gift = server.person("eve").new_space("Gift")
+    gift.share(ann, "owner")
+    ok(gift.person.delete(f"{gift.path}/members/eve"))
+    model.script(draw("a"), "Done.")
+
+    pipe("Draw\n")
+
+    assert board.texts() == ["a"]
+
+
 def test_a_local_server_needs_no_token_and_no_proxy_sees_the_one_that_is_made(model, ann, pipe, tmp_path, bystander):
     model.script("Hi.")
     proxied = {"HTTP_PROXY": bystander.url, "NO_PROXY": ""}

@@ -156,6 +156,8 @@ def test_people_go_on_where_they_left_off(back_then, start, model, tmp_path):
     ann, board, busy = opened.ann, opened.space("Plans"), opened.space("Busy")
     heard = cast(model, {"More": [Call("create_shapes", shapes=[note("New")]), "Added."], "": ["Go on."]})
 
+    ok(ann.delete(f"{board.path}/members/bob"))
+    assert [ok(ann.get(space.path))["everShared"] for space in (board, busy)] == [True, False]
     assert opened.chat("Long").ask("More").result["reply"] == "Added."
     told = str(heard[0].body)
     assert [words in told for words in ("asked four questions", "After the summary", "clearing")] == [True, True, False]

@@ -11,6 +11,7 @@ import pytest
 from ag_ui.core import Event
 from pydantic import TypeAdapter
 
+from coldframe.ids import space_of
 from coldframe.sessions import Sessions
 from coldframe.testing import Call, Frames, Gate, Step, Think
 from tests.models.asking import delta
@@ -193,6 +194,15 @@ def test_a_threads_name_is_private_and_new_threads_share_one_board(storage, serv
     assert first == again != other
     assert session_of(post(server.person("bo"), "a")) not in (first, other)
     assert [space["name"] for space in ok(ann.get("/api/spaces"))["items"]] == ["AG-UI"]
+
+
+def test_new_threads_leave_a_board_that_has_been_shared(server, model, ann):
+    model.respond = lambda _: "Hi."
+    first = session_of(post(ann, "a", "r1"))
+    ok(ann.put(f"/api/spaces/{space_of(first)}/members/{server.person('bo').name}", json={"role": "editor"}))
+
+    assert space_of(session_of(post(ann, "b", "r1"))) != space_of(first)
+    assert session_of(post(ann, "a", "r2")) == first
 
 
 def test_first_runs_that_race_make_one_board_one_session_and_one_turn(model, ann):

@@ -3161,7 +3161,7 @@ export interface components {
             modelId?: string | null;
             /**
              * Memory
-             * @description Whether the assistant may use your memory. Null: only while you are the space's only member.
+             * @description Whether the assistant may use your memory. Null: only if nobody else was ever a member of the space.
              */
             memory?: boolean | null;
             /** Spaceid */
@@ -3938,7 +3938,7 @@ export interface components {
             modelId?: string | null;
             /**
              * Memory
-             * @description Whether the assistant may use your memory. Null: only while you are the space's only member.
+             * @description Whether the assistant may use your memory. Null: only if nobody else was ever a member of the space.
              */
             memory?: boolean | null;
         };
@@ -3999,6 +3999,8 @@ export interface components {
             role: "viewer" | "editor" | "owner";
             /** Members */
             members: components["schemas"]["Member"][];
+            /** Evershared */
+            everShared: boolean;
             /**
              * Createdat
              * Format: date-time
@@ -4043,6 +4045,8 @@ export interface components {
             role: "viewer" | "editor" | "owner";
             /** Members */
             members: components["schemas"]["Member"][];
+            /** Evershared */
+            everShared: boolean;
             /**
              * Createdat
              * Format: date-time

@@ -45,7 +45,6 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
   // Turning memory on in a shared space holds for one chat, not for the next new one as well.
   if (session.data && newChat.memory !== undefined) setNewChat({ modelId: newChat.modelId });
   const { modelId, memory } = session.data ?? newChat;
-  const shared = space.members.length > 1;
 
   if (hasStatus(session.error, 404)) {
     return (
@@ -85,8 +84,11 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
       )}
       <div className="chat-foot">
         {send.error && <Notice tone="error">Not sent. {send.error.message}</Notice>}
-        {shared && memory == null && (
-          <p className="hint">Memory is off: what others write here could steer the assistant.</p>
+        {space.everShared && memory == null && (
+          <p className="hint">
+            Memory is off: what {space.members.length > 1 ? "others write" : "former members wrote"} here
+            could steer the assistant.
+          </p>
         )}
         {waiting && <p className="hint">Sending a message denies what is waiting for approval.</p>}
         <Composer
@@ -114,7 +116,7 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
             offersToConnect={turns.length > 0}
             onChoose={(modelId) => choose.mutate({ modelId })}
           />
-          <MemorySwitch on={memory ?? !shared} onChange={(memory) => choose.mutate({ memory })} />
+          <MemorySwitch on={memory ?? !space.everShared} onChange={(memory) => choose.mutate({ memory })} />
           <IconButton
             className="small"
             icon={Images}

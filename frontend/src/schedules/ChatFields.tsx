@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { titleOf, useSessions } from "../sessions/queries";
 import { lastPlace } from "../shell/place";
-import { useSpaces } from "../spaces/queries";
+import { defaultSpace, useSpaces } from "../spaces/queries";
 import { Field } from "../ui/Field";
 import { MoreButton } from "../ui/MoreButton";
 import { Notice } from "../ui/Notice";
@@ -22,13 +22,20 @@ export function ChatFields() {
   const spaces = useSpaces().data;
   const [chosenId, setChosenId] = useState(lastPlace().spaceId);
   if (!spaces) return null;
-  const space = spaces.find(({ id }) => id === chosenId) ?? spaces[0];
-  if (!space) return <Notice tone="warning">A schedule needs a space. Make one first.</Notice>;
+  const space = defaultSpace(spaces, chosenId);
+  if (spaces.length === 0) return <Notice tone="warning">A schedule needs a space. Make one first.</Notice>;
   const names = Object.fromEntries(spaces.map(({ id, name }) => [id, name]));
   return (
     <div className="fields">
-      <Field label="Space" name="spaceId" options={names} defaultValue={space.id} onChoose={setChosenId} />
-      <ChatField key={space.id} spaceId={space.id} />
+      <Field
+        label="Space"
+        name="spaceId"
+        options={space ? names : { "": "Choose a space", ...names }}
+        required
+        defaultValue={space?.id}
+        onChoose={setChosenId}
+      />
+      {space && <ChatField key={space.id} spaceId={space.id} />}
     </div>
   );
 }

@@ -3,26 +3,26 @@ import { CircleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { sessionPath } from "../sessions/queries";
-import { createSpace, spacePath, useSpaces } from "../spaces/queries";
+import { createSpace, defaultSpace, spacePath, useSpaces } from "../spaces/queries";
 import { Empty, Loading } from "../ui/Empty";
 import { lastPlace } from "./place";
 
-/** Leads to where the person last was. Somebody with no space is given a board. */
+/** Leads to where the person last was, or else to a space that was never shared: a new board, if need be. */
 export function Home() {
   const spaces = useSpaces();
   const create = useMutation({
     mutationFn: (name: string) => createSpace(name, "board"),
     meta: { showsOwnError: true },
   });
-  const needsBoard = spaces.data?.length === 0 && !spaces.isFetching && create.isIdle;
+  const { spaceId, sessionId } = lastPlace();
+  const space = spaces.data && defaultSpace(spaces.data, spaceId);
+  const needsBoard = spaces.isSuccess && !space && !spaces.isFetching && create.isIdle;
   const { mutate } = create;
 
   useEffect(() => {
     if (needsBoard) mutate("My board");
   }, [needsBoard, mutate]);
 
-  const { spaceId, sessionId } = lastPlace();
-  const space = spaces.data?.find((each) => each.id === spaceId) ?? spaces.data?.[0];
   if (space)
     return (
       <Redirect

@@ -1,7 +1,7 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, data } from "../api/client";
 import { refresh } from "../api/queries";
-import type { Role } from "../api/types";
+import type { Role, Space } from "../api/types";
 import type { Fields } from "./edits";
 
 const inSpace = (id: string) => ({ params: { path: { id } } });
@@ -58,4 +58,9 @@ export async function setMember(id: string, user: string, role: Role) {
 export async function removeMember(id: string, user: string) {
   await api.DELETE("/api/spaces/{id}/members/{user}", { params: { path: { id, user } } });
   await refresh("spaces");
+}
+
+/** The one that the person chose, or else their newest that nobody else can have written in. */
+export function defaultSpace(spaces: Space[], chosenId?: string) {
+  return spaces.find(({ id }) => id === chosenId) ?? spaces.find(({ everShared }) => !everShared);
 }

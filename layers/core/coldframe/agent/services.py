@@ -51,9 +51,9 @@ class Services:
         return self.toolsets.get(opened.space.kind) or Toolset([])
 
     def is_private(self, session: Session, opened: OpenSpace) -> bool:
-        # Another member's note can steer the assistant, so with company it takes the person's word.
+        # Another member's note can steer the assistant, so in a shared space the person must turn memory on.
         chosen = self.sessions.root(session).memory if session.memory is None else session.memory
-        return len(opened.space.members) == 1 if chosen is None else chosen
+        return not opened.space.ever_shared if chosen is None else chosen
 
     def context(self, session: Session, turn: Turn, opened: OpenSpace) -> Context:
         return Context(

@@ -38,7 +38,7 @@ class Context:
     user: User
     time_zone: str
     private: bool
-    """Whether the user's private things may be used: they are alone in the space, or have said so."""
+    """Whether the user's private things may be used: the space was never shared, or they have said so."""
     agent: str | None = None
     """In a sub-agent, its type."""
     reads_only: bool = False

@@ -191,8 +191,8 @@ class Chat:
 def _find_space(remote: Remote, wanted: str | None) -> Json:
     spaces: list[Json] = remote.call("GET", "/api/spaces")["items"]
     if wanted is None:
-        # Never someone else's, which they may have shared a minute ago.
-        own = next((space for space in spaces if space["role"] == "owner"), None)
+        # Anybody can write notes in a space, and then make you its owner.
+        own = next((space for space in spaces if not space["everShared"]), None)
         return own or remote.call("POST", "/api/spaces", json={"name": "Board", "kind": "board"})
     found = [space for space in spaces if wanted.casefold() in (space["id"], space["name"].casefold())]
     if len(found) == 1:

@@ -35,7 +35,7 @@ class Session(Data):
     title: str = ""
     model_id: str | None = None
     memory: bool | None = None
-    """None: on while its owner is the space's only member or, in a channel, as in the person's own session."""
+    """None: on unless the space was ever shared or, in a channel, as in the person's own session."""
     job_kind: str | None = None
     """Set if this is a channel's transcript, which only jobs of that kind write to."""
     reads_only: bool = False
@@ -157,6 +157,10 @@ class Sessions:
         """With no check that they are still a member."""
         return [found for found in self._table(space_id).list(prefix=address_of(user.id, "")) if not found.deleted]
 
+    def channels_of(self, user_id: str, session_id: str) -> list[Session]:
+        """The transcripts of a session's jobs, at every depth."""
+        return self._channels(space_of(session_id)).list(prefix=address_of(user_id, session_id))
+
     def change(self, session: Session, change: Callable[[Session], dict[str, object]]) -> Session:
         def apply(found: Session | None) -> Session:
             current = _existing(found)
@@ -199,10 +203,16 @@ class Sessions:
         return Table(self._storage.records, f"threads/{user_id}", _Alias)
 
     def _threads_board(self, user: User) -> Space:
+        def unshared(space_id: str) -> Space:
+            space = self._spaces.directory.get(user, space_id)
+            if space.ever_shared:
+                raise NotFound("The board for new threads has been shared.")
+            return space
+
         return self._aliased(
             user,
             "board",
-            get=partial(self._spaces.directory.get, user),
+            get=unshared,
             make=lambda: self._spaces.create(user, _THREADS_BOARD, "board", {}),
             discard=lambda space: self._spaces.delete(user, space.id),
         )
@@ -231,7 +241,7 @@ class Sessions:
     def _remove(self, session: Session) -> None:
         if session.alias:  # By now it may stand for a newer session.
             self._aliases(session.user_id).delete(session.alias, only=_Alias(id=session.id))
-        for gone in (*self._channels(session.space_id).list(prefix=session.address), session):
+        for gone in (*self.channels_of(session.user_id, session.id), session):
             self.transcript(gone.id).purge()
             self._table_of(gone.id).delete(gone.address)
 

@@ -34,7 +34,10 @@ class Space(Data):
     settings: Json = Field(default_factory=dict)
     members: dict[str, Member]
     former_members: list[str] = Field(default_factory=list)
-    """Their hints stay until the purge: deleting one sooner could race with adding them again."""
+    """Never shortened, since `ever_shared` rests on it.
+
+    Their hints stay until the purge: deleting one sooner could race with adding them again.
+    """
     created_at: datetime = Field(default_factory=now)
     deleted: bool = False
     indexed_through: int = 0
@@ -49,6 +52,11 @@ class Space(Data):
             # Turns and jobs come by here at every call, with their owner as now stored.
             raise NotFound("This account is disabled.")
         return self.members[user.id].role
+
+    @property
+    def ever_shared(self) -> bool:
+        """Whether it has ever had a second member. What they wrote stays after they go, and can steer the assistant."""
+        return len({*self.members, *self.former_members}) > 1
 
     @property
     def owner_ids(self) -> list[str]:

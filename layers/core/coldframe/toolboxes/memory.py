@@ -24,7 +24,7 @@ Message = Annotated[str, Field(description="What changed.")]
 _MOST_HITS = 10
 
 _OFF = (
-    "Memory is off in this session, because the space has other members. "
+    "Memory is off in this session, as it is by default in a space that has ever had another member. "
     "The person can turn it on with the session's Memory switch."
 )
 _ON = f"""\

@@ -24,7 +24,7 @@ class SessionPatch(Input):
     model_id: str | None = Field(default=None, max_length=100)
     """One of the configured models, or null for the default."""
     memory: bool | None = None
-    """Whether the assistant may use your memory. Null: only while you are the space's only member."""
+    """Whether the assistant may use your memory. Null: only if nobody else was ever a member of the space."""
 
 
 class NewSession(SessionPatch):

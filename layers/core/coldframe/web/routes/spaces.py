@@ -46,11 +46,13 @@ class SpaceShown(Data):
     kind: str
     role: Role
     members: list[Member]
+    ever_shared: bool
+    """Whether anybody else is or was a member. Memory is then off by default, and no client should pick it for you."""
     created_at: datetime
 
     @classmethod
     def of(cls, space: Space, user: User, **more: object) -> Self:
-        fields = space.model_dump(include={"id", "name", "kind", "created_at"})
+        fields = space.model_dump(include={"id", "name", "kind", "created_at"}) | {"everShared": space.ever_shared}
         members = list(space.members.values())
         return cls.model_validate(space.settings | fields | {"role": space.role_of(user), "members": members} | more)
 
