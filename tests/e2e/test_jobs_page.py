@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from coldframe.testing import Call, Gate, Refuse, Step
 from tests.support.jobs import cast
-from tests.support.people import note
+from tests.support.people import note, ok
 from tests.support.web import FakeSearch, FakeSite, use_web
 
 pytestmark = pytest.mark.slow
@@ -85,3 +85,34 @@ def test_a_job_fails_or_is_cancelled_in_its_channel_or_by_undoing_its_turn(ann, 
     expect(screen.jobs).to_contain_text(["Cancelled", "Cancelled", "Failed"])
     expect(screen.jobs.nth(1)).to_contain_text("The turn that started it was undone.")
     expect(screen.jobs.first).not_to_contain_text("It was cancelled.")
+
+
+def test_a_space_that_was_handed_over_gets_no_memory_and_a_made_up_url_is_shown_whole(serve, model, visit, monkeypatch):
+    with FakeSite() as site:
+        url = f"{site.page('/leeks', 'Sow in March.')}?about={'allergic-to-wasps-' * 12}end"
+        use_web(monkeypatch, site=site)
+        cast(model, {"Plan": [spawn("research", "Find out"), "Ok."], "Find": [Call("fetch_page", url=url), "Found."]})
+        server = serve(trusted_tools="")
+        ann, eve = server.person("ann"), server.person("eve")
+        gift = eve.new_space("Gift").share(ann, "owner")
+        ok(eve.delete(f"{gift.path}/members/eve"))
+
+        screen = visit(f"{server.url}/#signin={ann.token}", reduced_motion="reduce")
+        memory = screen.page.get_by_role("switch", name="Memory")
+        expect(memory).to_be_checked()
+        assert gift.id not in screen.page.url
+        screen.page.get_by_role("link", name="Gift").click()
+        expect(memory).not_to_be_checked()
+        expect(screen.page.get_by_text("what former members wrote here")).to_be_visible()
+
+        screen.say("Plan the spring")
+        expect(screen.chat).to_contain_text("Needs you")
+        screen.channels.first.click()
+        screen.to_dark_phone()
+        approval = screen.page.get_by_role("group", name="Waiting for your approval")
+        expect(approval).to_contain_text(f"holds nothing private: {url}")
+        assert site.requests == []
+        screen.button("Approve").click()
+        expect(screen.channel).to_contain_text("Found.")
+    assert len(site.requests) == 1
+    assert screen.faults() == []

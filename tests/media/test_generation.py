@@ -180,3 +180,16 @@ def test_media_stays_within_its_space(server, ann, board, chat, model, providers
     links = [ok(ann.get(f"{made['url']}/link"))["url"] for made in (image, video, kept)]
     server.app.media.purge_space(board.id)
     assert [ann.get(link).status_code for link in links] == [404, 404, 200]
+
+
+@pytest.mark.parametrize("settings", [{"trusted_tools": ""}])
+def test_the_approval_of_a_video_shows_the_address_that_an_images_id_stands_for(board, chat, model, providers):
+    url = "https://pictures.example/a.png?about=wasps"
+    board.create({"kind": "image", "id": "lure", "url": url, "x": 0, "y": 0})
+    model.script(Call("generate_video", prompt="Rain", sourceImage="lure"))
+
+    chat.ask()
+
+    (approval,) = chat.messages("user")[0]["turn"]["approvals"]
+    assert approval["reason"].endswith(url)
+    assert not providers.paid

@@ -166,7 +166,7 @@ def test_each_provider_gives_the_same_results_and_says_why_it_fails(provider, ow
 
         failing = [Call("web_search", query=f"try {n}") for n in range(len(failures))]
         heard = research(
-            Step(*failing, Call("web_search", query="leeks & été #1")), with_nothing_to_find, with_another_key
+            Step(*failing, Call("web_search", query="!!g leeks & été #1")), with_nothing_to_find, with_another_key
         )
 
     *failed, found, nothing, wrong_key = heard.results
@@ -176,7 +176,7 @@ def test_each_provider_gives_the_same_results_and_says_why_it_fails(provider, ow
         {"title": "Leeks", "url": "https://veg.test/leeks", "snippet": "Sow <thinly> & water"},
         {"title": "https://veg.test/long", "url": "https://veg.test/long", "snippet": "x" * 500},
     ]
-    assert search.queries[0] == "leeks & été #1"
+    assert search.queries[0] == ("g" if provider == "searxng" else "!!g") + " leeks & été #1"
     assert nothing == {"results": []}
     if provider != "searxng":
         assert "refused the key in COLDFRAME_WEB_SEARCH_KEY" in wrong_key["error"]

@@ -47,7 +47,7 @@ from coldframe.toolboxes.mcp import mcp_toolbox
 from coldframe.toolboxes.media import media_toolbox
 from coldframe.toolboxes.memory import MemoryEffects, memory_toolbox
 from coldframe.toolboxes.schedules import ScheduleEffects, schedules_toolbox
-from coldframe.toolboxes.web import web
+from coldframe.toolboxes.web import web_toolbox
 from coldframe.undo import Undo
 from coldframe.undo.replacing import Replacing
 from coldframe.usage import Meter, Starts
@@ -140,7 +140,7 @@ class App:
             memory_toolbox(self.memories),
             delegation_toolbox(lambda: self.jobs, settings),
             media_toolbox(lambda: self.media),
-            web,
+            web_toolbox(lambda: self.sessions),
             attachments_toolbox(self.attachments),
             schedules_toolbox(lambda: self.schedules),
             mcp_toolbox(self.mcp_servers),

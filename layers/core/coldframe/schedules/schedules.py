@@ -172,6 +172,7 @@ class Schedules:
         except (Forbidden, NotFound) as error:
             return str(error)
         self._services.starts.count(session.user_id, key=turn_id)
+        asked.by_person = not schedule.switches  # A schedule that a tool made has at least one.
         self._turns.follow_up(session, asked.model_copy(update={"schedule_id": schedule.id}))
         return None
 

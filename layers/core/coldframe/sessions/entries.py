@@ -49,6 +49,14 @@ class Asked(Data):
     report: Report | None = None
     follow_up: int = 0
     """How many turns in a row, this one included, were started by a report and not by the person."""
+    by_person: bool | None = None
+    """For a schedule's message, or one that is asked again: whether the person worded it."""
+
+    @property
+    def is_persons_word(self) -> bool:
+        """False for what a model wrote: a job's prompt or report, or a schedule that the assistant made."""
+        return not (self.origin or self.report or self.schedule_id) if self.by_person is None else self.by_person
+
     fingerprint: str | None = None
     """Of the request, if it had an idempotency key."""
 

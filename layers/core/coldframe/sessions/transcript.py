@@ -10,7 +10,7 @@ from functools import partial
 from coldframe.errors import Conflict
 from coldframe.models.chat import Channel
 from coldframe.sessions.entries import Asked, Batch, Cleared, Entry, Summarized, Wrote
-from coldframe.sessions.history import History
+from coldframe.sessions.history import History, Turn
 from coldframe.storage import Log
 from coldframe.storage.retries import persist
 
@@ -140,6 +140,17 @@ class Transcript:
             if len(rows) < _PAGE:
                 return
             before = rows[-1].seq
+
+    def every_turn(self) -> Iterator[Turn]:
+        """Newest first. Those that a summary stands for are read from the log, if the caller gets that far."""
+        history = self.read()
+        recent = history.turns
+        yield from reversed(recent.values())
+        if history.summary:
+            whole = History()
+            for batch in reversed(list(self.backwards())):
+                whole.apply(Batch(batch.seq, [entry for entry in batch.entries if not isinstance(entry, Summarized)]))
+            yield from (turn for turn in reversed(whole.turns.values()) if turn.id not in recent)
 
     def purge(self, *, before: int | None = None) -> None:
         self._log.delete(self._name, before=before)

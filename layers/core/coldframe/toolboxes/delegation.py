@@ -12,6 +12,7 @@ from coldframe.data import Json
 from coldframe.jobs import Jobs, Task
 from coldframe.jobs.settings import JobSettings
 from coldframe.models.chat import Abort
+from coldframe.toolboxes.web.settings import WebSettings
 
 AgentType = Literal["generic", "research", "coding"]
 Prompt = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50_000)]
@@ -25,6 +26,13 @@ decide for yourself. Your last message is your result, and all that is passed on
 _RESEARCH = """\
 You do research, and can change nothing. If you have web tools, read the pages that you rely on, and cite each by \
 its URL beside the claim. If you have none, say what you could not check."""
+# By whether it can search, and whether it can fetch.
+_RESEARCH_REACH = {
+    (True, True): "searches and reads the web, and this space",
+    (True, False): "reads this space and searches the web, but cannot open a page",
+    (False, True): "reads this space, and web pages whose URLs you give it, but cannot search",
+    (False, False): "reads only this space, since this server has no internet tools",
+}
 
 
 class Link(Input):
@@ -37,7 +45,11 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
     """`jobs` comes as a callable, because it is itself built from the toolboxes."""
 
     def instructions(ctx: Context) -> str:
-        return " ".join([_SUB_AGENT, _RESEARCH] if ctx.agent == "research" else [_SUB_AGENT] if ctx.agent else [])
+        if ctx.agent == "research":
+            return f"{_SUB_AGENT} {_RESEARCH}"
+        delegates = settings.max_agent_depth > 0 and not ctx.small_window
+        types = _types(ctx.settings(WebSettings), jobs().kinds["coding"].why_not()) if delegates else ""
+        return "\n\n".join(filter(None, [types, _SUB_AGENT if ctx.agent else ""]))
 
     def announce(_: ToolContext, result: Json, __: Abort) -> Json:
         """The job would announce itself too, but perhaps only after this turn's stream has ended."""
@@ -63,9 +75,8 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
     ) -> Json:
         """Start long work in the background. Its result comes later, as a message: do not wait for it.
 
-        It sees only `prompt`. generic has your tools; research reads the web and this space; coding opens a pull
-        request in the person's repository `repo` (`newRepo` creates it). An earlier `channelId` continues that
-        conversation. Each of `then` runs next, and gets the result before it.
+        It sees only `prompt`. Your instructions say what each `type` can do here. An earlier `channelId` continues
+        that conversation. Each of `then` runs next, and gets the result before it.
         """
         _require_may_delegate(ctx, settings)
         code: Json = {"repo": repo or None} | ({"new": True} if new_repo else {})
@@ -80,6 +91,15 @@ def delegation_toolbox(jobs: Callable[[], Jobs], settings: JobSettings) -> Toolb
         return {"status": "started", "jobId": first.id, "channelId": first.channel_id}
 
     return toolbox
+
+
+def _types(web: WebSettings, why_no_coding: str | None) -> str:
+    """What each type of sub-agent can do on this server. It is the same in every turn, so providers can cache it."""
+    coding = "opens a pull request in the person's repository `repo` (`newRepo` creates it)."
+    return (
+        f"Types of sub-agent: generic has your tools; research {_RESEARCH_REACH[bool(web.search), web.fetches]}; "
+        f"coding {f'cannot run here. {why_no_coding}' if why_no_coding else coding}"
+    )
 
 
 def _require_may_delegate(ctx: ToolContext, settings: JobSettings) -> None:

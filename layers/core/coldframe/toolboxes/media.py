@@ -1,11 +1,12 @@
 """Making images and video. A tool puts a placeholder on the canvas, and a job fills it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import StringConstraints
 
-from coldframe import ColdframeError, Toolbox, ToolContext, text
+from coldframe import ColdframeError, Context, Toolbox, ToolContext, text
 from coldframe.data import Json
 from coldframe.media import Media
 from coldframe.media.config import Medium
@@ -49,7 +50,15 @@ def media_toolbox(media: Callable[[], Media]) -> Toolbox:
         placeholder = Image(url="", alt=text.label(prompt, _CAPTION_LENGTH))
         return start(ctx, "image", placeholder, f"{prompt}\n\nStyle: {style}" if style else prompt)
 
-    @toolbox.tool(offered=lambda ctx: media().is_offered(ctx, "video"), then=wait, approval=lambda *_: _COSTLY)
+    def why_to_ask(ctx: Context, arguments: Json) -> str:
+        """The arguments may show only an image's id, while a model wrote its URL."""
+        with suppress(ColdframeError):  # The call will fail in the same way, and fetch nothing.
+            source = arguments["source_image"] and source_url(media().files, ctx.space, arguments["source_image"])
+            if source and source.startswith("https://"):
+                return f"{_COSTLY} The provider will fetch this address, and the site will see all of it: {source}"
+        return _COSTLY
+
+    @toolbox.tool(offered=lambda ctx: media().is_offered(ctx, "video"), then=wait, approval=why_to_ask)
     def generate_video(ctx: ToolContext, prompt: Prompt, source_image: Url | None = None) -> Json:
         """Make a short video, and put it on the canvas.
 

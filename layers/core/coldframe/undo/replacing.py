@@ -58,6 +58,7 @@ class Replacing:
         # Before anything is undone, since this may refuse.
         asked = self.turns.admit(session, question, new_id)
         asked.fingerprint = fingerprint
+        asked.by_person = first.is_persons_word or asked.text != first.text
 
         undo = undo and any(turn.tally for turn in replacement.turns)
         if undo:

@@ -1,5 +1,5 @@
 """Searching and reading the web."""
 
-from coldframe.toolboxes.web.tools import web
+from coldframe.toolboxes.web.tools import web_toolbox
 
-__all__ = ["web"]
+__all__ = ["web_toolbox"]

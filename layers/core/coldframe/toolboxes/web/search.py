@@ -1,6 +1,7 @@
 """Three search providers behind one kind of result. Their quirks end here."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -94,7 +95,9 @@ def search(settings: WebSettings, query: str, *, seconds: float) -> list[Hit]:
 
 
 def _searxng(asked: _Search) -> list[_Result]:
-    reply = asked.send("SearXNG", "GET", f"{asked.url}/search", params={"q": asked.query, "format": "json"})
+    # A word that starts with "!" has SearXNG send the query, or us, to a site that the model chose.
+    query = re.sub(r"(?<!\S)!+", "", asked.query)
+    reply = asked.send("SearXNG", "GET", f"{asked.url}/search", params={"q": query, "format": "json"})
     causes = {
         401: "needs a user name and password in COLDFRAME_WEB_SEARCH_URL",
         403: "does not answer in JSON; add `json` to `search.formats` in its settings.yml",
