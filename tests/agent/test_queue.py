@@ -5,7 +5,7 @@ import pytest
 
 from coldframe.testing import Call, Gate, Step
 from tests.support.faults import Pair, leases
-from tests.support.people import eventually, note, refusal
+from tests.support.people import eventually, note, ok, refusal
 
 
 @pytest.fixture
@@ -100,3 +100,18 @@ def test_a_full_queue_refuses_a_message_and_says_why(serve, model):
         second.finish()
 
     assert statuses(chat) == ["done", "done"]
+
+
+def test_a_cancelled_message_reaches_neither_a_later_turn_nor_a_summary(model, serve):
+    chat = serve(summary_keep_turns=1).person("ann").new_space().new_session()
+    model.script(Call("create_shapes", shapes=[note()]), Step(gate := Gate(), "Done."), "Three.", "Four.", "Summary.")
+    with chat.asking("One"), chat.asking("Secret", key="k") as second:
+        chat.cancel(runId=second.response.headers["x-run-id"])
+        gate.open()
+        second.finish()
+    chat.ask("Three")
+    assert "Your previous turn added 1 note" in model.requests[-1]["messages"][-1]["content"]
+    chat.ask("Four")
+    assert ok(chat.person.post(f"{chat.path}/summarize"))["summarized"]
+    assert chat.ask("Secret", key="k").result["cancelled"]
+    assert not any(word in str(model.requests) for word in ("Secret", "stopped your previous"))

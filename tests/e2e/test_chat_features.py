@@ -1,12 +1,13 @@
 """Approvals, attachments, and asking again, in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
-from coldframe.testing import Call, Gate, Step
+from coldframe.testing import Call, Gate, Refuse, Step
 from tests.attachments.files import picture
 from tests.support.faults import Errands
 from tests.support.jobs import cast
-from tests.support.people import note
+from tests.support.people import note, ok
 
 HAND_OVER = """(field, [type, name, bytes]) => {
     const data = new DataTransfer();
@@ -132,3 +133,43 @@ def test_an_edit_undoes_what_it_replaces_and_an_answer_is_regenerated_on_every_p
         expect(each.chat.locator(".asked")).to_have_text(["Add beans"])
         expect(each.things).to_have_text(["Beans"])
     expect(screen.turns).to_contain_text("tokens")
+
+
+@pytest.mark.slow
+def test_asking_again_loses_no_answer_and_hides_no_outside_call_and_deleting_names_schedules(serve, model, open_space):
+    errands, gate = Errands(), Gate()
+    ann = serve(toolboxes=[errands.toolbox], trusted_tools="*").person("ann")
+    slow = Call("post_letter", to="Bo", slowly=True)
+    model.script("Good.", Step(gate, "Late."), letter("Al"), Refuse(401), letter("Al"), "Sent before.", slow)
+    screen = open_space(ann.new_space(), reduced_motion="reduce")
+    screen.say("Write")
+    screen.button("Regenerate the answer").click()
+    screen.button("Regenerate").click()
+    expect(screen.chat).not_to_contain_text("Good.")
+    gate.wait_reached()
+    screen.button("Stop").click()
+    expect(screen.turns).to_contain_text(["Good.", "The earlier answer is kept"])
+    gate.open()
+
+    screen.button("Regenerate the answer").last.click()
+    screen.button("Regenerate").click()
+    screen.button("Try again").click()
+    expect(screen.chat).to_contain_text("it may take effect twice")
+    answer(screen, "Al", "Deny")
+    expect(screen.turns).to_have_count(1)
+    expect(screen.turns).to_contain_text("Used post letter in an earlier try")
+    expect(screen.turns).to_contain_text("Sent before.")
+
+    screen.say("Another")
+    errands.wait_entered()
+    screen.button("Stop").click()
+    expect(screen.turns.last).to_contain_text("May have used post letter")
+    errands.finish()
+    assert errands.posted == ["Al", "Bo"]
+
+    (chat,) = ok(ann.get("/api/sessions"))["items"]
+    daily = {"sessionId": chat["id"], "prompt": "Water the leeks", "timing": {"repeat": "daily", "time": "08:00"}}
+    ok(ann.post("/api/schedules", json=daily))
+    screen.choose("Chat options", "Delete chat")
+    expect(screen.dialog).to_contain_text("This schedule is deleted with it:“Water the leeks” Every day at 08:00")
+    assert screen.faults() == []

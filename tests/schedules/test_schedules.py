@@ -101,3 +101,13 @@ def test_a_schedule_is_edited_and_paused_and_says_why_it_did_not_run(serve, mode
     assert (chat.messages(), model.requests) == ([], [])
     ok(ann.delete(chat.path))
     assert schedules(ann) == []
+
+
+def test_a_one_off_that_was_paused_past_its_time_says_so_until_it_is_given_another(monkeypatch, ann, chat):
+    once = {"repeat": "once", "date": "2900-01-01", "time": "08:00"}
+    path = f"/api/schedules/{ok(make(chat, timing=once))['id']}"
+    ok(ann.patch(path, json={"paused": True}))
+    monkeypatch.setattr("coldframe.schedules.schedules.now", lambda: datetime(2900, 1, 2, tzinfo=UTC))
+    ok(ann.patch(path, json={"paused": False}))
+    assert ok(ann.patch(path, json={"prompt": "Other"}))["problem"] == "It was paused when its time came."
+    assert ok(ann.patch(path, json={"timing": MONDAYS}))["problem"] is None

@@ -2,7 +2,10 @@
 
 import json
 
-from coldframe.testing import Call, Gate, Step
+import pytest
+
+from coldframe.testing import Call, Frames, Gate, Refuse, Step, Think
+from tests.support.faults import Errands
 from tests.support.jobs import cast, finished
 from tests.support.people import note, ok, refusal
 
@@ -113,3 +116,54 @@ def test_a_replaced_turns_jobs_are_stopped(model, chat):
     gate.wait_reached()
     chat.replace(run_of(turn), message="Stay")
     assert finished(chat)["error"] == "The turn that started it was replaced."
+
+
+@pytest.mark.parametrize("how", ["refused", "broken", "stopped"])
+def test_a_replacement_that_gives_no_answer_leaves_the_good_one(model, serve, chat, how):
+    gate, half = Gate(), Frames([{"choices": [{"delta": {"content": "Half"}}]}])
+    bad = {"refused": Refuse(401), "broken": half, "stopped": Step(Think("Hm."), gate, "Late.")}[how]
+    model.script("Good.", bad, Refuse(401), "Better.", Refuse(401), "Next.")
+    path = f"{chat.turns_path}/{run_of(chat.ask('one'))}/replace"
+    with chat.person.stream("POST", path, json={"message": "un"}) as response:
+        if how == "stopped":
+            gate.wait_reached()
+            chat.cancel()
+        response.read()
+    gate.open()
+    assert said(chat)[:3] == ["one", "Good.", "un"]
+
+    again = chat.replace(response.headers["x-run-id"])
+    assert said(chat) == ["one", "Good.", "un"]
+    better = chat.replace(run_of(again))
+    assert said(chat) == said(chat, limit=1) == ["un", "Better."]
+    assert len(model.requests[-1]["messages"]) == 2
+
+    chat.replace(run_of(better), message="lost")
+    chat.seen_by(serve().person("ann")).ask("two")
+    assert [m["content"].split("\n")[0] for m in model.requests[-1]["messages"][1:]] == ["un", "Better.", "two"]
+    assert "error" not in model.requests[-1]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(("slowly", "words"), [(True, "may have run"), (False, "ran")])
+def test_an_outside_call_is_owned_up_to_after_a_stop_and_not_repeated_unasked(model, serve, slowly, words):
+    errands, gate = Errands(), Gate()
+    chat = serve(toolboxes=[errands.toolbox], trusted_tools="*").person("ann").new_space().new_session()
+    letter = Call("post_letter", to="Al", slowly=slowly)
+    heard = cast(model, {"Post": [letter, Step(gate, "Posted.")], "Well": ["It went."]})
+    with chat.asking("Post") as stopped:
+        errands.wait_entered() if slowly else gate.wait_reached()
+        chat.cancel()
+        assert stopped.finish().text == f"Stopped. The call to `post_letter` {words}."
+    errands.finish()
+    gate.open()
+    chat.ask("Well?")
+    assert f"`post_letter` {words}" in heard[-1].context
+
+    (asked,) = chat.replace(run_of(stopped)).events[-1]["outcome"]["interrupts"]
+    assert "already called" in asked["message"]
+    assert f"`post_letter` {words}" in heard[-1].context
+    ok(chat.person.post(f"{chat.path}/approvals/{asked['id']}", json={"approved": False}))
+    chat.follow()
+    (message,) = chat.messages("user")
+    assert [(call["name"], call["ran"]) for call in message["turn"]["alreadyCalled"]] == [("post_letter", not slowly)]
+    assert errands.posted == ["Al"]

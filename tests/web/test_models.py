@@ -1,6 +1,7 @@
 import pytest
 
-from coldframe.testing import Refuse, ScriptedModel
+from coldframe.testing import Call, Gate, Refuse, ScriptedModel, Step
+from tests.support.jobs import cast, settled
 from tests.support.people import ok, refusal
 
 KEY = "sk-0123456789-never-shown"
@@ -53,6 +54,21 @@ def test_a_session_chooses_among_the_models(model, other, ann, board, chat):
     ok(ann.delete(f"/api/models/{first}"))
     assert picky.ask().text == "The other one."
     assert "no such model" in refusal(ann.patch(picky.path, json={"modelId": first}), 404)
+
+
+def test_a_queued_message_and_a_report_go_to_the_model_that_the_chat_has_by_then(model, other, ann, chat):
+    talking, working = Gate(), Gate()
+    go = [Call("spawn_sub_agent", type="generic", prompt="Work"), Step(talking, "Ok.")]
+    heard = cast(model, {"Go": go, "Work": [Step(working, "Done.")]})
+    ok(ann.patch(chat.path, json={"modelId": add(ann, model)}))
+    with chat.asking("Go"), chat.asking("Private") as queued:
+        ok(ann.patch(chat.path, json={"modelId": add(ann, other)}))
+        talking.open()
+        assert queued.finish().text == "The other one."
+    working.open()
+    settled(chat)
+    assert [message["content"] for message in chat.messages()[-2:]] == ["Done.", "The other one."]
+    assert {request.message for request in heard} == {"Go", "Work"}
 
 
 def test_others_see_a_models_name_but_not_its_address(server, model, ann):

@@ -3228,6 +3228,20 @@ export interface components {
             /** Notreverted */
             notReverted: string[];
         };
+        /**
+         * OutsideCall
+         * @description A call with an outside effect, which no undo takes back.
+         */
+        OutsideCall: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Arguments */
+            arguments: string;
+            /** Ran */
+            ran: boolean;
+        };
         /** OwnUsage */
         OwnUsage: {
             /** Userid */
@@ -4200,6 +4214,10 @@ export interface components {
             /** Approvals */
             approvals: components["schemas"]["Approval"][];
             usage: components["schemas"]["Usage"];
+            /** Replaces */
+            replaces: string[];
+            /** Alreadycalled */
+            alreadyCalled: components["schemas"]["OutsideCall"][];
         };
         /**
          * UndoConflict

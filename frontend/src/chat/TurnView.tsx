@@ -14,6 +14,7 @@ import type { Outgoing } from "./useSend";
 
 const Approvals = lazy(() => import("../approvals/Approvals"));
 const SentFiles = lazy(() => import("../attachments/SentFiles"));
+const EarlierCalls = lazy(() => import("./EarlierCalls"));
 const ReplaceForm = lazy(() => import("./ReplaceForm"));
 const JobCards = lazy(() => import("../jobs/JobCards"));
 
@@ -94,6 +95,11 @@ export const TurnView = memo(function TurnView({ turn, isLast, idle, conversatio
           Scripted tour, not a model
         </span>
       )}
+      {turn.alreadyCalled && turn.alreadyCalled.length > 0 && (
+        <Suspense>
+          <EarlierCalls calls={turn.alreadyCalled} />
+        </Suspense>
+      )}
       {answers.map((answer, index) => (
         <AnswerView
           key={answer.id}
@@ -121,6 +127,7 @@ export const TurnView = memo(function TurnView({ turn, isLast, idle, conversatio
         </div>
       )}
       {turn.error && <Notice tone="error">{turn.error}</Notice>}
+      {turn.keptEarlier && <p className="hint">The earlier answer is kept, above.</p>}
       {result?.warning && <Notice tone="warning">{result.warning}</Notice>}
       {onSend && result?.changeSetId && (
         <TurnChanges changeSetId={result.changeSetId} invite={turn.scripted && isLast} />

@@ -132,10 +132,16 @@ export function describeIntent(name: string, args: string): string {
   return `${base} ${object(parse(args))}`;
 }
 
+export function describeOutside(name: string, args: string, ran: boolean): string {
+  const [, , done, object] = wordsFor(name);
+  return `${ran ? done : `May have ${done.toLowerCase()}`} ${object(parse(args))}`;
+}
+
 /** A tool call in plain words, in the tense that fits how it went. */
 export function describeCall(call: ToolCall): string {
   const { name, arguments: args, result } = call;
   if (result?.denied) return `Not approved: ${describeIntent(name, args)}`;
+  if (errorOf(call)?.includes("The outcome is unknown")) return describeOutside(name, args, false);
   const [base, running, done, object] = wordsFor(name);
   const ended = result && parse(result.content).status === "still running" ? `Began to ${base}` : done;
   return `${!result ? running : result.ok ? ended : `Could not ${base}`} ${object(parse(args))}`;

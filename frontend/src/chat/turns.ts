@@ -30,6 +30,11 @@ export interface Turn extends Reply {
   /** Only the transcript knows which are still open: an answer makes no event. */
   approvals?: Approval[];
   usage?: Usage;
+  /** The turns whose place it takes if it ends with an answer. */
+  replaces?: string[];
+  /** It has ended without one, so they stay. */
+  keptEarlier?: boolean;
+  alreadyCalled?: TurnState["alreadyCalled"];
 }
 
 export function isOver({ status }: Reply): boolean {
@@ -44,7 +49,8 @@ export function turnsOf(messages: Message[]): Turn[] {
     if (message.turn) {
       const { runId, jobId, scheduleId, attachments, turn } = message;
       const question = { asked: content, reportOf: jobId, scheduled: !!scheduleId, attachments };
-      turns.push({ id: runId ?? id, ...question, ...turn, answers: [] });
+      const keptEarlier = !!turn.result && turn.replaces.length > 0;
+      turns.push({ id: runId ?? id, ...question, ...turn, keptEarlier, answers: [] });
     } else if (role === "assistant") {
       const calls = (message.toolCalls ?? []).map((call) => ({ ...call }));
       answers.push({ id, text: content, reasoning: message.reasoning ?? "", calls });
@@ -88,7 +94,10 @@ export function withNewest(known: Pages | undefined, newest: Pages): Pages {
  */
 export function merged(stored: Turn[], sent: Turn[], replies: ReadonlyMap<string, Reply>): Turn[] {
   const known = new Set(stored.map((turn) => turn.id));
-  return [...stored, ...sent.filter((turn) => !known.has(turn.id))].map((turn) => {
+  // They come back if their replacement ends without an answer.
+  const leaving = new Set(stored.flatMap((turn) => (isOver(turn) ? [] : (turn.replaces ?? []))));
+  const staying = stored.filter((turn) => !leaving.has(turn.id));
+  return [...staying, ...sent.filter((turn) => !known.has(turn.id))].map((turn) => {
     const live = replies.get(turn.id);
     if (!live || isOver(turn) || turn.status === "waiting") return turn;
     // The events' last word may be a pause that has since been answered, here or in another tab.

@@ -14,7 +14,7 @@ import { deleteSchedule, updateSchedule } from "./queries";
 import { ScheduleDialog } from "./ScheduleDialog";
 
 export function ScheduleRow({ schedule }: { schedule: Schedule }) {
-  const { id, spaceId, sessionId, prompt, when, paused, nextAt, problem } = schedule;
+  const { id, spaceId, sessionId, prompt, when, paused, nextAt, lastAt, problem } = schedule;
   const toggle = useMutation({ mutationFn: () => updateSchedule(id, { paused: !paused }) });
   const name = `“${clipped(prompt, 40)}”`;
   const remove = () =>
@@ -32,7 +32,7 @@ export function ScheduleRow({ schedule }: { schedule: Schedule }) {
         {nextAt && !paused ? (
           <p className="hint">Next: {formatDate(nextAt)}, your time</p>
         ) : (
-          <span className="badge">{paused ? "Paused" : "Finished"}</span>
+          <span className="badge">{paused ? "Paused" : lastAt && !problem ? "Finished" : "Not sent"}</span>
         )}
       </div>
       <div className="row">
@@ -58,7 +58,11 @@ export function ScheduleRow({ schedule }: { schedule: Schedule }) {
         />
         <IconButton icon={Trash2} label={`Delete ${name}`} onClick={remove} />
       </div>
-      {problem && <Notice tone="warning">The last one was skipped. {problem}</Notice>}
+      {problem && (
+        <Notice tone="warning">
+          {nextAt ? `The last one was skipped. ${problem}` : `${problem} Edit it to choose another time.`}
+        </Notice>
+      )}
     </li>
   );
 }

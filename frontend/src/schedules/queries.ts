@@ -7,10 +7,12 @@ import { clipped } from "../ui/words";
 
 const inSchedule = (id: string) => ({ params: { path: { id } } });
 
+export const listSchedules = async () => (await data(api.GET("/api/schedules"))).items;
+
 export function useSchedules() {
   return useQuery({
     queryKey: ["schedules"],
-    queryFn: async () => (await data(api.GET("/api/schedules"))).items,
+    queryFn: listSchedules,
     refetchInterval: 30_000,
     staleTime: 0,
   });

@@ -2,12 +2,14 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download, Ellipsis, Eraser, FoldVertical, Pencil, Trash2 } from "lucide-react";
 import { navigate } from "wouter/use-browser-location";
 import { conversationOf } from "../chat/conversation";
+import { listSchedules } from "../schedules/queries";
 import { useSpace } from "../spaces/context";
 import { spacePath } from "../spaces/queries";
 import { IconButton } from "../ui/IconButton";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
-import { askForName, askToConfirm } from "../ui/prompts";
+import { ask, askForName, askToConfirm } from "../ui/prompts";
 import { toast, toastError } from "../ui/toasts";
+import { clipped } from "../ui/words";
 import { deleteSession, exportSession, sessionQuery, titleOf, updateSession } from "./queries";
 
 const KEPT = "What it changed stays, and can still be undone from History.";
@@ -31,11 +33,32 @@ export function SessionActions({ sessionId }: { sessionId: string }) {
     askToConfirm({ title: "Clear this chat?", action: "Clear" }, `Its messages go for good. ${KEPT}`, () =>
       conversation.clear(),
     );
-  const remove = () =>
-    askToConfirm({ title: "Delete this chat?", action: "Delete" }, `It goes for good. ${KEPT}`, async () => {
+  // Read just now, since a turn may have made one a moment ago.
+  const remove = async () => {
+    const schedules = (await listSchedules()).filter((schedule) => schedule.sessionId === sessionId);
+    const consequences = (
+      <>
+        <p className="muted">{`It goes for good. ${schedules.length > 0 ? "" : KEPT}`}</p>
+        {schedules.length > 0 && (
+          <>
+            <p>{schedules.length > 1 ? "These schedules are" : "This schedule is"} deleted with it:</p>
+            <ul>
+              {schedules.map(({ id, prompt, when }) => (
+                <li key={id}>
+                  “{clipped(prompt, 80)}” <span className="hint">{when}</span>
+                </li>
+              ))}
+            </ul>
+            <p className="muted">Its other changes stay, and can still be undone from History.</p>
+          </>
+        )}
+      </>
+    );
+    ask({ title: "Delete this chat?", action: "Delete", danger: true }, consequences, async () => {
       await deleteSession(sessionId);
       navigate(spacePath(space.id));
     });
+  };
 
   return (
     <Menu align="end" trigger={<IconButton icon={Ellipsis} label="Chat options" />}>
@@ -52,7 +75,7 @@ export function SessionActions({ sessionId }: { sessionId: string }) {
       <MenuItem icon={Eraser} onSelect={clear}>
         Clear messages
       </MenuItem>
-      <MenuItem icon={Trash2} danger onSelect={remove}>
+      <MenuItem icon={Trash2} danger onSelect={() => void remove().catch(toastError)}>
         Delete chat
       </MenuItem>
     </Menu>

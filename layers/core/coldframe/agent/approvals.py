@@ -18,6 +18,7 @@ WROTE_INSTEAD = "They wrote another message instead."
 EXPIRED = "They did not answer in time."
 
 _OUTSIDE = "It acts outside Coldframe, so it cannot be undone."
+_AGAIN = "An earlier try at this message already called this tool, so it may take effect twice."
 
 
 class Waiting(Exception):
@@ -50,7 +51,9 @@ class Answer:
         raise NotFound("No such call is waiting for approval. Its turn may have been stopped.")
 
 
-def reason_to_ask(tool: Tool, context: Context, arguments: Json, limits: Limits) -> str | None:
+def reason_to_ask(turn: Turn, tool: Tool, context: Context, arguments: Json, limits: Limits) -> str | None:
+    if any(call.name == tool.name for call in turn.already_called):
+        return _AGAIN
     if tool.trusted or limits.trusts(tool.name):
         return None
     return tool.approval(context, arguments) if tool.approval else _OUTSIDE if tool.outside_effect else None

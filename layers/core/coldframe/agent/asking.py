@@ -23,6 +23,7 @@ from coldframe.models.chat import (
 from coldframe.models.stored import to_stored
 from coldframe.sessions import Session
 from coldframe.sessions.entries import Answered, Prefix
+from coldframe.sessions.replacing import past_of
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +58,7 @@ class Asking:
         self._most = room + window.answer_tokens(size, output_limit)
         """The tokens of messages past which the prompt alone would overflow."""
         self._first = not self._model.scripted
+        self._summary, self._earlier = past_of(worker.transcript, worker.turn)
 
     @property
     def unlogged_prefix(self) -> Prefix | None:
@@ -121,7 +123,7 @@ class Asking:
     def _sight(self, room: int) -> window.Sight:
         if not self._model.sees_images:
             return None
-        wanted = window.images_to_show(self._worker.transcript.history.finished, self._worker.turn, room)
+        wanted = window.images_to_show(self._earlier, self._worker.turn, room)
         for attachment in wanted:
             if attachment.id not in self._images:
                 with suppress(NotFound):  # It was removed just as it was sent.
@@ -132,18 +134,21 @@ class Asking:
         history, turn = self._worker.transcript.history, self._worker.turn
         prefix, room = self._prefix, self._room
         summary: list[Message] = []
-        if history.summary and history.summary.text:
-            told = UserMessage(prompt.summary(window.clip(history.summary.text, room // 3)))
+        if self._summary and self._summary.text:
+            told = UserMessage(prompt.summary(window.clip(self._summary.text, room // 3)))
             summary = [told, AssistantMessage.of("Noted.")]  # Or it would run into the person's next message.
             room -= window.size(summary)
         # No message names those that a summary has taken.
         named = {file.id for each in history.turns.values() for file in each.asked.attachments or ()}
-        files = prompt.earlier_files([file for file in self._attached if file.id not in named], room // 4)
+        kept = self._summary.attachments if self._summary else None
+        files = prompt.earlier_files(
+            [file for file in self._attached if file in (kept or ()) and file.id not in named], room // 4
+        )
         listing.fit_pages_to(room)
         briefing = "\n".join(filter(None, [files, prefix.briefing]))
         # The room was counted without the prefix's briefing, and `fit` counts that as a part of the message.
         allowed, small = room + window.tokens(prefix.briefing), window.is_small(self._model.context_tokens)
-        messages = window.fit(history.finished, turn, allowed, self._sight(room), briefing, question_last=small)
+        messages = window.fit(self._earlier, turn, allowed, self._sight(room), briefing, question_last=small)
         return ChatRequest(prefix.system, [*summary, *messages], prefix.tools, turn.asked.client_markers)
 
     def _send(self, request: ChatRequest) -> Reply:
@@ -159,12 +164,16 @@ class Asking:
             self._spending.add(message, counted.usage)
 
     def _summarize(self) -> None:
+        # It would tell of the turns that are being replaced.
+        if self._worker.turn.replaces:
+            return
         work = partial(summaries.summarize, self._worker.transcript, self._summarizer, self._room, self._limits)
         try:
             self._worker.wait_for(work, seconds=min(self._limits.summary_seconds, self._limits.turn_seconds / 3))
         except (ColdframeError, TimeoutError) as error:
             # The window leaves the oldest turns out instead, and the next turn tries again.
             log.warning("Could not summarise: %s", str(error) or "the model was too slow")
+        self._summary, self._earlier = past_of(self._worker.transcript, self._worker.turn)
 
 
 def _corrected(reply: Reply) -> dict[Channel, str] | None:

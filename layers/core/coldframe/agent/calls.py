@@ -15,12 +15,12 @@ from pydantic import ValidationError
 from coldframe import text
 from coldframe.agent import approvals
 from coldframe.agent.services import Services
-from coldframe.agent.tools import OUTCOME_UNKNOWN, Tool, ToolContext, as_result, error_result
+from coldframe.agent.tools import Tool, ToolContext, as_result, error_result
 from coldframe.agent.worker import Worker
 from coldframe.data import explain
 from coldframe.errors import ColdframeError, Invalid, Unavailable
 from coldframe.sessions import Session, Step, Turn
-from coldframe.sessions.entries import Awaiting, Began, Returned
+from coldframe.sessions.entries import OUTCOME_UNKNOWN, Awaiting, Began, Returned
 from coldframe.spaces import CallKey, Commit, Draft, OpenSpace, Origin, Receipt
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class Calls:
             context = self._context(opened, step, key)
             try:
                 tool = self._tool(opened, step, context)
-                return approvals.reason_to_ask(tool, context, tool.parse(step.calls[key].arguments), limits)
+                return approvals.reason_to_ask(self._turn, tool, context, tool.parse(step.calls[key].arguments), limits)
             except Invalid:
                 return None  # It will fail by itself, so there is nothing to ask.
 
@@ -120,7 +120,7 @@ class Calls:
         if decided := step.decisions.get(key):
             if not decided.approved:
                 raise approvals.Denied(decided.reason)
-        elif approvals.reason_to_ask(tool, context, arguments, self._services.limits):
+        elif approvals.reason_to_ask(self._turn, tool, context, arguments, self._services.limits):
             if approvals.was_overruled(self._turn):
                 raise approvals.Denied(approvals.WROTE_INSTEAD)
             raise approvals.Waiting

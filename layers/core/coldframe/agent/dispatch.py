@@ -18,7 +18,7 @@ from coldframe.data import now
 from coldframe.errors import OverLimit
 from coldframe.ids import new_id_in
 from coldframe.sessions import History, Session, Turn
-from coldframe.sessions.entries import Asked, Decided, Entry, Started, Wrote, message_id
+from coldframe.sessions.entries import Asked, Decided, Entry, Started, Switch, Wrote, message_id
 from coldframe.sessions.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,9 @@ log = logging.getLogger(__name__)
 
 def first_start(history: History, session: Session, asked: Asked) -> Started:
     change_set_id = asked.origin.id if asked.origin else new_id_in(session.space_id)
-    return Started(turn=asked.turn, change_set_id=change_set_id, notes=list(history.notes) or None)
+    keeps_model = asked.names_model or session.job_kind or asked.model_id == session.model_id
+    switch = None if keeps_model else Switch(model_id=session.model_id)
+    return Started(turn=asked.turn, change_set_id=change_set_id, notes=list(history.notes) or None, switch=switch)
 
 
 def ending_now(services: Services, session: Session, history: History, turn: Turn, ending: Ending) -> list[Entry]:

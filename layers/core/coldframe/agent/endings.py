@@ -76,13 +76,15 @@ class Ending:
         return [*last, Finished(turn=turn.id, result=result, failure=failure, closing=closing, usage=self.usage)]
 
     def _closing(self, turn: Turn) -> str | None:
-        done = f"I {turn.tally}." if turn.tally else "Nothing was changed."
+        outside = dict.fromkeys(map(str, turn.outside_calls))
+        deeds = " ".join([f"I {turn.tally}.", *outside] if turn.tally else outside)
+        done = deeds or "Nothing was changed."
         if turn.cancelled:
-            return None if turn.text else f"Stopped. {done}"
+            return None if turn.text and not outside else f"Stopped. {done}"
         if self.truncated or self.failure:
             return self.truncated
         last = turn.steps[-1]
         # An answer that is all markers is the client's to act on, and must reach it unchanged.
         if last.text.strip() or (turn.asked.client_markers and last.written.get("raw", "").strip()):
             return None
-        return done if turn.tally else f"The model gave no answer. {_WHY_SILENT} {done}"
+        return done if deeds else f"The model gave no answer. {_WHY_SILENT} {done}"

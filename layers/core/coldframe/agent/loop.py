@@ -21,6 +21,7 @@ from coldframe.agent.worker import Stopped, Superseded, Worker
 from coldframe.errors import ColdframeError, OverLimit, Unavailable
 from coldframe.sessions import Session
 from coldframe.sessions.entries import Awaiting, Entry, Paused
+from coldframe.sessions.replacing import Replacement
 
 log = logging.getLogger(__name__)
 
@@ -91,12 +92,24 @@ class Loop:
         def last_row() -> list[Entry]:
             return ending.entries(turn, [*worker.unlogged(), *close_open(self._services, self._session, turn)])
 
+        def save() -> None:
+            if turn.replaces:
+                worker.append(lambda: self._replaced(ending))
+            worker.append(last_row)
+
         for pause in _SAVE_PAUSES:
             try:
-                return worker.append(last_row)
+                return save()
             except Unavailable as error:
                 log.warning("Could not save the end of the turn: %s", error)
                 unsaved = ending.unsaved(error).entries(turn, worker.unlogged())
                 worker.transcript.announce_unsaved(turn.id, worker.attempt, unsaved)
                 time.sleep(pause)
-        return worker.append(last_row)
+        return save()
+
+    def _replaced(self, ending: Ending) -> list[Entry]:
+        """Nothing, unless the turn ends with something to put in the place of the earlier answer."""
+        worker, turn = self._worker, self._worker.turn
+        spoke = turn.has_spoken or any(wrote.channel == "text" and wrote.text.strip() for wrote in worker.unlogged())
+        answers = spoke if turn.cancelled else not ending.failure and (spoke or turn.tally)
+        return Replacement.of(worker.transcript, turn.replaces[0]).entries() if turn.replaces and answers else []

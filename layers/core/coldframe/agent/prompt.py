@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from coldframe import text
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Attachment
+from coldframe.sessions.history import outside_note
 from coldframe.spaces import OpenSpace
 
 _NOTES_SHOWN = 20
@@ -70,6 +71,8 @@ def context(turn: Turn, briefing: str = "", *, id_characters: int = 500) -> str:
     asked = turn.asked
     local = asked.at.astimezone(ZoneInfo(asked.time_zone))
     lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *turn.notes[-_NOTES_SHOWN:]]
+    if turn.already_called:
+        lines.append(outside_note("An answer that this one replaces", turn.already_called))
     if asked.schedule_id:
         lines.append("One of the person's schedules sent this. They may not be here to answer questions.")
     if asked.attachments:

@@ -17,6 +17,7 @@ from coldframe.models.chat import ModelError
 from coldframe.sessions import Session, Sessions, Turn
 from coldframe.sessions.directory import root_of
 from coldframe.sessions.entries import Attachment
+from coldframe.sessions.history import attachments_of
 from coldframe.spaces import OpenSpace, Spaces
 from coldframe.usage import Meter, Starts
 
@@ -74,7 +75,8 @@ class Services:
         if session.reads_only:
             return []
         transcript = self.sessions.transcript(root_of(session.id))
-        return (transcript.read() if session.job_kind else transcript.history).attachments
+        history = transcript.read() if session.job_kind else transcript.history
+        return attachments_of(history.summary, (turn for turn in history.turns.values() if turn.counts))
 
     def model(self, model_id: str | None) -> Chosen:
         if chosen := self.models.choose(model_id):

@@ -74,7 +74,8 @@ def _entry(
     if history.summary is not before or any(turn.id not in history.turns for turn in turns):
         return []
     later = (turn.asked_seq for turn in history.turns.values() if turn.asked_seq > turns[-1].asked_seq)
-    earlier = (before.earlier if before else {}) | history.replaced | {turn.id: turn.asked_seq for turn in turns}
+    taken = {turn.id: turn.asked_seq for turn in history.turns.values() if turn.asked_seq <= turns[-1].asked_seq}
+    earlier = (before.earlier if before else {}) | history.replaced | taken
     return [
         Summarized(
             text=summary,

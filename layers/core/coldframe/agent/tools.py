@@ -26,8 +26,6 @@ from coldframe.spaces import CallKey, Draft, Kinds, Origin
 
 S = TypeVar("S", bound=BaseModel)
 
-OUTCOME_UNKNOWN = "The outcome is unknown: the call may have taken effect. Check before trying again."
-
 
 @dataclass(frozen=True, kw_only=True)
 class Context:

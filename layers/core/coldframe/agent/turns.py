@@ -71,25 +71,21 @@ class Turns:
             text=question.message,
             time_zone=question.time_zone,
             model_id=question.model_id or session.model_id,
+            names_model=bool(question.model_id) or None,
             selected_ids=question.selected_ids,
             visible_ids=question.visible_ids,
             attachments=self._services.attachments.for_message(session, attached) if attached else None,
         )
 
     def replace(self, session: Session, asked: Asked, turn_ids: list[str], notes: list[str]) -> Follower:
-        """Start a turn in the place of the session's last ones, if they still are its last."""
+        """Start a turn that is to take the place of the session's last ones, if they still are its last."""
         transcript = self._sessions.transcript(session.id)
 
         def in_their_place(history: History) -> list[Entry]:
             replacement = Replacement.of(transcript, turn_ids[0])
             if replacement.turn_ids != turn_ids:
                 raise Conflict("Another turn has just run in this session. Look at it, and try again.")
-            told = [*replacement.notes, *notes] or None
-            return [
-                asked,
-                first_start(history, session, asked).model_copy(update={"notes": told}),
-                *replacement.entries(),
-            ]
+            return [asked, *replacement.begin(first_start(history, session, asked), notes)]
 
         return self._begin(session, asked, in_their_place, queues=False)
 

@@ -95,12 +95,13 @@ class Schedules:
         def edit(found: Schedule) -> None:
             found.edited |= prompt not in (None, found.prompt) or timing not in (None, found.timing)
             if found.paused and paused is False:
-                found.next_at = found.timing.after(now())
+                _resume(found, "It was paused when its time came.")
             if timing:
                 found.timing, found.next_at = timing, first
             if paused is not None:
                 found.paused = paused
-            found.prompt, found.problem = prompt or found.prompt, None
+            # With nothing left to come, the problem is all that tells it from one that has run.
+            found.prompt, found.problem = prompt or found.prompt, None if found.next_at else found.problem
 
         return self._edit(schedule, edit)
 
@@ -109,8 +110,8 @@ class Schedules:
 
         def switch(found: Schedule) -> None:
             if key not in found.switches:
-                # One that comes back does not make up for what it missed.
-                found.next_at = found.timing.after(now()) if found.switches else found.next_at
+                if found.switches and exists:
+                    _resume(found, "It was deleted when its time came.")
                 found.exists, found.switches = exists, [*found.switches[-_SWITCHES_KEPT:], key]
                 found.edited = False
 
@@ -183,6 +184,13 @@ class Schedules:
 
     def _table(self, user_id: str) -> Table[Schedule]:
         return Table(self._records, f"schedules/{user_id}", Schedule)
+
+
+def _resume(schedule: Schedule, why_missed: str) -> None:
+    """One that comes back does not make up for what it missed."""
+    was_to_come, schedule.next_at = schedule.next_at, schedule.timing.after(now())
+    if was_to_come and not schedule.next_at:
+        schedule.problem = why_missed
 
 
 def _first(timing: Timing) -> datetime:

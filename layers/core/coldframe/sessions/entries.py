@@ -13,6 +13,8 @@ from coldframe.models.stored import StoredParts
 from coldframe.spaces import Origin, Tally
 from coldframe.storage import Row
 
+OUTCOME_UNKNOWN = "The outcome is unknown: the call may have taken effect. Check before trying again."
+
 
 class Report(Data):
     """What came of a sub-agent, as a person reads it."""
@@ -38,6 +40,8 @@ class Asked(Data):
     text: str
     time_zone: str = "UTC"
     model_id: str | None = None
+    names_model: bool | None = None
+    """The message chose its own model. Any other goes to the one that its session has when it starts."""
     selected_ids: list[str] | None = None
     visible_ids: list[str] | None = None
     client_markers: bool = False
@@ -61,6 +65,23 @@ class Asked(Data):
     """Of the request, if it had an idempotency key."""
 
 
+class OutsideCall(Data):
+    """A call with an outside effect, which no undo takes back."""
+
+    id: str
+    name: str
+    arguments: str
+    ran: bool
+    """False if it only may have."""
+
+    def __str__(self) -> str:
+        return f"The call to `{self.name}` {'ran' if self.ran else 'may have run'}."
+
+
+class Switch(Data):
+    model_id: str | None = None
+
+
 class Started(Data):
     """A worker claims the turn. A later attempt is the fence that stops the earlier worker."""
 
@@ -74,6 +95,12 @@ class Started(Data):
     """In a takeover, the message that the earlier attempt may have left unfinished."""
     resumes: bool = False
     """The turn was waiting for approvals. To a client, a new run starts."""
+    switch: Switch | None = None
+    """The session's model, if that changed while the turn was queued."""
+    replaces: list[str] | None = None
+    """The turns whose place it takes, once it has an answer of its own."""
+    already_called: list[OutsideCall] | None = None
+    """By the turns that it replaces."""
 
 
 class Wrote(Data):
@@ -258,7 +285,7 @@ class Summarized(Data):
 
 
 class Replaced(Data):
-    """These turns no longer count: the one that starts in this row takes their place."""
+    """These turns no longer count: the one that is running takes their place."""
 
     type: Literal["replaced"] = "replaced"
     turns: list[str]

@@ -1,11 +1,13 @@
 """A session's entries, folded into turns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from coldframe import text
 from coldframe.models.chat import Channel, Reasoning, Text, ToolCall, Usage
 from coldframe.sessions import entries
 from coldframe.sessions.entries import (
+    OUTCOME_UNKNOWN,
     Announced,
     Answered,
     Approval,
@@ -19,6 +21,7 @@ from coldframe.sessions.entries import (
     Decided,
     Entry,
     Finished,
+    OutsideCall,
     Paused,
     Prefix,
     Replaced,
@@ -32,6 +35,8 @@ from coldframe.sessions.entries import (
 from coldframe.spaces import Tally
 
 UNDO_NOTE = "Your change set"
+
+_ARGUMENTS_KEPT = 500
 
 
 @dataclass(slots=True)
@@ -55,6 +60,15 @@ class Step:
     def open_calls(self) -> list[str]:
         return [key for key in self.calls if key not in self.results]
 
+    @property
+    def outside_calls(self) -> Iterator[OutsideCall]:
+        """Those that ran, or may have."""
+        for key, call in self.calls.items():
+            result = self.results.get(key)
+            if key in self.began and (not result or result.ok or OUTCOME_UNKNOWN in result.content):
+                arguments = text.clip_json(call.arguments, _ARGUMENTS_KEPT)
+                yield OutsideCall(id=key, name=call.name, arguments=arguments, ran=bool(result and result.ok))
+
 
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Turn:
@@ -74,6 +88,13 @@ class Turn:
     tally: Tally | None = None
     """None until it has committed something."""
     cancelled: bool = False
+    withdrawn: bool = False
+    """It was cancelled while it was still queued."""
+    replaces: list[str] = field(default_factory=list)
+    """Those that it has yet to replace. If it ends without an answer, they stay."""
+    already_called: list[OutsideCall] = field(default_factory=list)
+    notes_taken: tuple[str, ...] = ()
+    """What the history held for the next turn when this one started."""
     finished: Finished | None = None
 
     @property
@@ -83,6 +104,20 @@ class Turn:
     @property
     def running(self) -> bool:
         return self.attempt > 0 and not self.finished
+
+    @property
+    def counts(self) -> bool:
+        """Whether later turns are told of it: not if it was taken back, or was a replacement that came to nothing."""
+        came_to_nothing = self.finished and self.replaces and not (self.tally or self.outside_calls)
+        return not (self.withdrawn or came_to_nothing)
+
+    @property
+    def has_spoken(self) -> bool:
+        return any(step.text.strip() for step in self.steps)
+
+    @property
+    def outside_calls(self) -> list[OutsideCall]:
+        return [call for step in self.steps for call in step.outside_calls]
 
     @property
     def approvals(self) -> list[Approval]:
@@ -128,6 +163,10 @@ class Turn:
                 self.paused, self.takeovers = False, self.takeovers + bool(entry.dropped)
                 self.started_seq = self.started_seq or seq
                 self.notes += entry.notes or []
+                self.replaces += entry.replaces or []
+                self.already_called += entry.already_called or []
+                if entry.switch:
+                    self.asked = self.asked.model_copy(update={"model_id": entry.switch.model_id})
                 self.steps = [step for step in self.steps if step.message != entry.dropped]
             case Wrote():
                 written = self._step(entry.message).written
@@ -151,7 +190,7 @@ class Turn:
             case Decided():
                 self.steps[-1].decisions[entry.key] = entry
             case Cancelled():
-                self.cancelled = True
+                self.cancelled, self.withdrawn = True, not self.attempt
             case Finished():
                 self.finished, self.prefix = entry, None
 
@@ -180,7 +219,8 @@ class History:
 
     @property
     def finished(self) -> list[Turn]:
-        return [turn for turn in self.turns.values() if turn.finished]
+        """Those that the model is told of."""
+        return [turn for turn in self.turns.values() if turn.finished and turn.counts]
 
     @property
     def awaits_worker(self) -> bool:
@@ -226,6 +266,8 @@ class History:
             case Replaced():
                 self.turns = {key: turn for key, turn in self.turns.items() if key not in entry.turns}
                 self.replaced = self.replaced | dict.fromkeys(entry.turns, entry.asked_seq)
+                for running in self.pending[:1]:
+                    running.replaces = [other for other in running.replaces if other not in entry.turns]
             case Summarized():
                 self.turns = {key: turn for key, turn in self.turns.items() if turn.asked_seq >= entry.keep_from}
                 self.pending = tuple(turn for turn in self.pending if turn.id in self.turns)
@@ -236,10 +278,10 @@ class History:
             case _ if turn := self.turns.get(entry.turn):
                 turn.apply(seq, entry)
                 if isinstance(entry, Started) and entry.attempt == 1:
-                    self.notes = ()
+                    turn.notes_taken, self.notes = self.notes, ()
                 if isinstance(entry, Finished):
                     self.pending = tuple(other for other in self.pending if other is not turn)
-                    self.notes = (*_outcome(turn, entry), *self.notes)
+                    self.notes = (*(_outcome(turn, entry) if turn.counts else turn.notes_taken), *self.notes)
 
 
 def attachments_of(summary: Summarized | None, turns: Iterable[Turn]) -> list[Attachment]:
@@ -247,9 +289,16 @@ def attachments_of(summary: Summarized | None, turns: Iterable[Turn]) -> list[At
     return list({attachment.id: attachment for found in lists for attachment in found or ()}.values())
 
 
+def outside_note(who: str, calls: Iterable[OutsideCall]) -> str:
+    listed = text.clip(" ".join(f"{call} Its arguments: {call.arguments}" for call in calls), 4 * _ARGUMENTS_KEPT)
+    return f"{who} acted outside Coldframe. Do not repeat that unless the person asks. {listed}"
+
+
 def _outcome(turn: Turn, finished: Finished) -> list[str]:
     """Later turns see none of this turn's tool traffic, so they are told what came of it."""
     notes = [f"Your previous turn {turn.tally} (change set {turn.change_set_id})."] if turn.tally else []
+    if turn.outside_calls:
+        notes.append(outside_note("Your previous turn", turn.outside_calls))
     if finished.result.cancelled:
         notes.append("The person stopped your previous turn before it was done.")
     if finished.failure:

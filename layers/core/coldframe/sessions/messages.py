@@ -14,6 +14,7 @@ from coldframe.sessions.entries import (
     Asked,
     Attachment,
     Batch,
+    OutsideCall,
     Result,
     Returned,
     Started,
@@ -37,6 +38,10 @@ class TurnState(Data):
     approvals: list[Approval]
     """The calls that wait for the person's answer."""
     usage: Usage
+    replaces: list[str]
+    """The turns whose place it takes if it ends with an answer. On one that is over: those that it left standing."""
+    already_called: list[OutsideCall]
+    """The outside calls of the turns that it replaces."""
 
 
 class CallShown(Data):
@@ -104,7 +109,9 @@ def _read_back(transcript: Transcript, before: int | None, limit: int) -> tuple[
                 more = more or bool(first)
                 if not first:
                     unasked.add(entry.turn)
-                    first = batch.seq if count + len(unasked) >= limit or size >= _PAGE_CHARACTERS else 0
+                    full = count + len(unasked) >= limit or size >= _PAGE_CHARACTERS
+                    # The page before would not know whether this turn went on to replace those on it.
+                    first = batch.seq if full and not entry.replaces else 0
         # A queued turn was asked some rows before it started.
         if more and not unasked:
             break
@@ -181,4 +188,6 @@ def _state(turn: Turn, scripted: bool) -> TurnState:
         error=failure.message if failure else None,
         approvals=turn.approvals,
         usage=turn.usage(),
+        replaces=turn.replaces,
+        already_called=turn.already_called,
     )

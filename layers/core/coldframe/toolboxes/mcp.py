@@ -3,13 +3,14 @@
 from pydantic import BaseModel, PositiveFloat
 
 from coldframe import Toolbox
-from coldframe.agent.tools import OUTCOME_UNKNOWN, Context, Tool, ToolContext, as_result
+from coldframe.agent.tools import Context, Tool, ToolContext, as_result
 from coldframe.data import Json
 from coldframe.errors import Invalid
 from coldframe.mcp_servers import McpServers
 from coldframe.mcp_servers.endpoint import Failed
 from coldframe.mcp_servers.record import Server
 from coldframe.mcp_servers.tools import RemoteTool
+from coldframe.sessions.entries import OUTCOME_UNKNOWN
 
 _NOT_RUN = "The call did not run."
 

@@ -39,7 +39,7 @@ class Replacing:
         change_sets = self.spaces.open(user, session.space_id).change_sets()
         reader = self.undo.reader(user)
         shown = [show(change_sets, found, reader) for found in self._in_effect(user, session, replacement)]
-        return Replaceable(turns=len(replacement.turns), change_sets=shown)
+        return Replaceable(turns=len(replacement.turns) - replacement.turn_ids.index(turn_id), change_sets=shown)
 
     def replace(
         self, user: User, session: Session, turn_id: str, changes: Json, *, undo: bool, key: str | None
@@ -50,7 +50,7 @@ class Replacing:
         if follower := self.turns.follow(session, new_id, fingerprint):
             return follower
         replacement = self._find(session, turn_id)
-        first = replacement.turns[0].asked
+        first = replacement.turns[replacement.turn_ids.index(turn_id)].asked
         if first.report and "message" not in changes:
             raise Invalid("That turn answered a sub-agent's report. Ask about the report in a message instead.")
         same = {"message": first.text, "time_zone": first.time_zone, "selected_ids": first.selected_ids}
@@ -82,10 +82,9 @@ class Replacing:
     def _find(self, session: Session, turn_id: str) -> Replacement:
         require_own(session)
         transcript = self.sessions.transcript(session.id)
-        replacement = Replacement.of(transcript, turn_id)
         if transcript.history.pending:
             raise Conflict("A turn is still running or waiting in this session. Stop it first.")
-        return replacement
+        return Replacement.asking_again(transcript, turn_id)
 
     def _in_effect(self, user: User, session: Session, replacement: Replacement) -> list[ChangeSet]:
         if not (ids := [turn.change_set_id for turn in reversed(replacement.turns) if turn.tally]):
