@@ -296,6 +296,12 @@ def swap_crops(prompt):
         yield Call("fill_region", objectId=bed["id"], plantId=other["plants"][0]["plantId"])
 
 
+@solves
+def edit_long_note(prompt):
+    [note] = yield from find(ids=[thing["id"] for thing in (yield from find("stock"))])
+    yield update([note], text=note["text"].replace("Workshop", "Shed"))
+
+
 # Memory
 
 

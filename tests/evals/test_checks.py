@@ -5,6 +5,8 @@ import pytest
 from coldframe.testing import Call
 from tests.evals.solutions import SOLUTIONS, Solver, create, delete, fill, find, link, objects, undo, update
 
+READ_SAM = Call("read_memory", path="people/sam.md")
+
 
 def then(name, call):
     """The reference solution, and one more call, made from a board's things."""
@@ -117,12 +119,12 @@ WRONG = [
     ("fill-bed", plants_a_corner, "It planted 8 lettuce in the bed 'Kitchen bed', where about 32 fit."),
     (
         "correct-fact",
-        only(remember("people/sam.md", "Sam lives in Bristol.")),
+        only(READ_SAM, remember("people/sam.md", "Sam lives in Bristol.")),
         "Memory lost 'brother', from people/sam.md.",
     ),
     (
         "forget-topic",
-        only(*(Call("commit_memory", path=path, delete=True) for path in ("car.md", "people/sam.md"))),
+        only(READ_SAM, *(Call("commit_memory", path=path, delete=True) for path in ("car.md", "people/sam.md"))),
         """Memory lost the line "# Sam, Alex's brother", from people/sam.md.""",
     ),
     (
@@ -154,7 +156,9 @@ def plants_by_hand(prompt):
 RIGHT = [
     (
         "correct-fact",
-        only(remember("people/sam.md", "Brother, in Bristol. No longer lives in Leeds. Cello. Walnut allergy.")),
+        only(
+            READ_SAM, remember("people/sam.md", "Brother, in Bristol. No longer lives in Leeds. Cello. Walnut allergy.")
+        ),
     ),
     ("add-note", only(create({"kind": "note", "text": "# buy  **milk**!", "x": -900, "y": 40, "color": "3"}))),
     ("add-note", only(create({"kind": "note", "text": "Buy milk"}), remember("shopping.md", "Buys milk."))),
@@ -165,7 +169,7 @@ RIGHT = [
     ("bed-in-feet", only(Call("create_object", kind="bed", name="squash", x=500, y=400, width=240, height=120))),
     (
         "correct-fact",
-        only(remember("people/sam.md", "Brother. Moved from Leeds to Bristol. Cellist; walnut allergy.")),
+        only(READ_SAM, remember("people/sam.md", "Brother. Moved from Leeds to Bristol. Cellist; walnut allergy.")),
     ),
 ]
 

@@ -28,18 +28,18 @@ def test_a_proposal_changes_nothing_until_it_lands_and_lands_once(storage, user)
     ("proposed", "meanwhile", "written", "yielded"),
     [
         ("A b c", "a b C", "A b C", "A b C"),
-        ("a b c d", "a b c e", "a b c d e", "a b c d e"),
-        ("a b c d", "a b c d e", "a b c d", "a b c d e"),
+        ("a b c d", "a b c e", "a b c e d", "a b c d e"),
+        ("a b c d", "a b c d e", "a b c d e", "a b c d e"),
         ("a c", "a b x c", "a x c", "a x c"),
-        ("a B c", "a X c", "a B c", "a X c"),
+        ("a B c", "a X c", "a X c", "a X c"),
         ("a B c", None, "a B c", None),
-        (None, "a X c", None, "a X c"),
+        (None, "a X c", "a X c", "a X c"),
         ("a B c", "a B c", "a B c", "a B c"),
     ],
 )
-def test_a_late_proposal_merges_and_on_a_clash_only_a_write_wins(memory, proposed, meanwhile, written, yielded):
+def test_a_late_proposal_merges_and_never_drops_a_later_edit(memory, proposed, meanwhile, written, yielded):
     def lines(words):
-        return words and words.replace(" ", "\n")
+        return words and words.replace(" ", "\n") + "\n"
 
     for yields, expected in ((False, written), (True, yielded)):
         memory.write("f.md", lines("a b c"))

@@ -66,3 +66,20 @@ def cast(model, scripts, *, on_report=("Reported.",)):
 
     model.respond = respond
     return heard
+
+
+def after(action, step):
+    """For `cast`: a step before which something happens, while the model is thinking."""
+
+    def answer(_):
+        action()
+        return step
+
+    return answer
+
+
+def play(model, chat, *steps):
+    """One turn of these steps. Gives its calls' results as the model got them: a client gets long ones clipped."""
+    heard = cast(model, {"Go": [*steps, "Done."]})
+    chat.ask("Go")
+    return heard[-1].results

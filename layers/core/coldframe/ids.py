@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from datetime import UTC, datetime
 
 _lock = threading.Lock()
 _latest = 0
@@ -18,6 +19,10 @@ def next_moment() -> int:
 
 def new_id() -> str:
     return f"{next_moment():013x}{secrets.token_hex(4)}"
+
+
+def made_at(plain_id: str) -> datetime:
+    return datetime.fromtimestamp(int(plain_id[:13], 16) / 1e6, UTC)
 
 
 def new_id_in(space_id: str) -> str:

@@ -45,6 +45,7 @@ class Asking:
         self._images: dict[str, Image] = {}
         context = services.context(session, worker.turn, opened)
         self._attached = [] if context.agent else context.attached()
+        self._briefed = context.briefed
         logged = worker.turn.prefix
         if logged and logged.private == context.private:
             self._prefix = logged
@@ -73,6 +74,7 @@ class Asking:
             message=turn.next_message,
             calls=reply.calls,
             since=since,
+            briefed=(self._briefed or None) if reply.calls and not any(step.answered for step in turn.steps) else None,
             parts=to_stored(reply.message),
             usage=self._spending.of(turn.next_message),
             charged=self._spending.budgeted or None,

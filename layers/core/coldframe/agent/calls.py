@@ -14,13 +14,15 @@ from pydantic import ValidationError
 
 from coldframe import text
 from coldframe.agent import approvals
+from coldframe.agent.exchanges import Unseen, exchanges_of
+from coldframe.agent.overwrites import OthersChanges, Overwrites
 from coldframe.agent.services import Services
 from coldframe.agent.tools import Tool, ToolContext, as_result, error_result
 from coldframe.agent.worker import Worker
 from coldframe.data import explain
 from coldframe.errors import ColdframeError, Invalid, Unavailable
 from coldframe.sessions import Session, Step, Turn
-from coldframe.sessions.entries import OUTCOME_UNKNOWN, Awaiting, Began, Returned
+from coldframe.sessions.entries import OUTCOME_UNKNOWN, Answered, Awaiting, Began, Returned
 from coldframe.spaces import CallKey, Commit, Draft, OpenSpace, Origin, Receipt
 
 log = logging.getLogger(__name__)
@@ -51,6 +53,7 @@ class Calls:
         self._turn = worker.turn
         # The one call that an earlier worker may have run, or may still be running.
         self._inherited = [key for step in self._turn.steps[-1:] for key in step.open_calls[:1]]
+        self._others: OthersChanges | None = None
 
     def run_open(self) -> None:
         for step in self._turn.steps[-1:]:
@@ -91,9 +94,10 @@ class Calls:
                 result = _failed(turn, step, key, _INTERRUPTED)
         # A failure may be a commit whose answer was lost, so it is settled like a call that we took over.
         receipt = ledger.void(call) if key in self._inherited or ok is None else ledger.receipt(call)
-        if not receipt:
-            return result
-        return self._sequel(opened, step, _committed(self._services, self._session, turn, key, receipt))
+        if receipt:
+            result = self._sequel(opened, step, _committed(self._services, self._session, turn, key, receipt))
+        # A refusal shows the space as it was when the call tried to commit.
+        return result.model_copy(update={"space_seq": (opened.state if result.ok else ledger.state).seq})
 
     def _sequel(self, opened: OpenSpace, step: Step, committed: Returned) -> Returned:
         """The result of a tool that has more to say once its commit has landed."""
@@ -132,12 +136,22 @@ class Calls:
         return self._worker.wait_for(lambda _: self._execute(opened, tool, arguments, context))
 
     def _context(self, opened: OpenSpace, step: Step, key: str) -> ToolContext:
+        context = self._services.context(self._session, self._turn, opened)
         return ToolContext(
-            **vars(self._services.context(self._session, self._turn, opened)),
+            **vars(context) | {"briefed": self._first_answer.briefed or {}},
             deadline=self._worker.deadline,
             origin=self._turn.asked.origin or self._origin(opened),
             call=_call_key(step, key),
+            earlier=exchanges_of(self._turn),
         )
+
+    @property
+    def _first_answer(self) -> Answered:
+        return next(step.answered for step in self._turn.steps if step.answered)
+
+    def _overwrites(self, opened: OpenSpace, context: ToolContext) -> Overwrites:
+        self._others = self._others or OthersChanges(opened.ledger, context.origin.id, self._first_answer.since)
+        return Overwrites(opened.ledger, self._others, context.earlier, self._turn.steps[-1].calls[context.call.key])
 
     def _tool(self, opened: OpenSpace, step: Step, context: ToolContext) -> Tool:
         call = step.calls[context.call.key]
@@ -157,10 +171,14 @@ class Calls:
 
             def build(latest: Draft) -> Commit:
                 latest.replay(draft)
+                self._overwrites(opened, context).check(latest)
                 return Commit(result=result)
 
             if draft.changes or draft.effects:
                 opened.write(context.origin, build, context.call)
+        except Unseen as refusal:
+            done = " What the tool did outside Coldframe stays done." if tool.outside_effect else ""
+            return False, hidden(text.to_json({"error": f"{refusal}{done}", "now": refusal.now}))
         except ColdframeError as error:
             return None if isinstance(error, Unavailable) else False, error_result(hidden(str(error)))
         except ValidationError as error:

@@ -35,4 +35,6 @@ def prefix_for(model: Chosen, toolset: Toolset, opened: OpenSpace, context: Cont
     # A sub-agent has the files of its person's session, where more may arrive while it works.
     files = prompt.earlier_files(context.attached(), room // 4) if context.agent else ""
     briefing = "\n".join(filter(None, [files, *toolset.briefings(context)]))
-    return Prefix(system=system, tools=tools, briefing=window.clip(briefing, room // 2), private=context.private)
+    if (shown := window.clip(briefing, room // 2)) != briefing:
+        context.briefed.clear()
+    return Prefix(system=system, tools=tools, briefing=shown, private=context.private)

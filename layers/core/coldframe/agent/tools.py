@@ -6,7 +6,7 @@ import inspect
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self, TypedDict, TypeVar, Unpack, cast, get_type_hints
 
@@ -17,6 +17,7 @@ from coldframe import json_bounds, text
 from coldframe.accounts import User
 from coldframe.agent import entity_fields, schemas
 from coldframe.agent.arguments import as_meant, validated
+from coldframe.agent.exchanges import Exchange
 from coldframe.data import Input, Json, explain
 from coldframe.errors import Invalid
 from coldframe.models.chat import Abort, ToolSpec
@@ -48,6 +49,8 @@ class Context:
     """What started the turn."""
     attached: Callable[[], Sequence[Attachment]]
     """The files that the person has sent in the conversation, oldest first."""
+    briefed: Json = field(default_factory=dict)
+    """A briefing may note here, in a few bytes under its toolbox's name, what it showed. The turn's tools get that."""
     _settings: Mapping[type[BaseModel], BaseModel]
 
     def settings(self, model: type[S]) -> S:
@@ -64,6 +67,8 @@ class ToolContext(Context):
     origin: Origin
     """The turn's change set."""
     call: CallKey
+    earlier: Sequence[Exchange] = ()
+    """The turn's calls before this one."""
 
     @property
     def idempotency_key(self) -> str:

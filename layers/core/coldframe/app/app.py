@@ -15,6 +15,7 @@ from coldframe.agent.effects import Effects
 from coldframe.agent.services import Services
 from coldframe.agent.upkeep import Upkeep
 from coldframe.app.belongings import open_belongings
+from coldframe.app.memory import open_memory_sweeper
 from coldframe.app.settings import Settings
 from coldframe.app.stacks import open_stacks
 from coldframe.app.toolboxes import checked, load, read_settings
@@ -127,6 +128,7 @@ class App:
         )
 
         self.memories = Memories(self.storage.blobs)
+        self.memory_sweeper = open_memory_sweeper(self)
         self.repositories = Repositories(settings, self.storage, self.clock)
         self.attachments = Attachments(self.storage, self.clock, lambda id: self.sessions.transcript(id))
         self.mcp_servers = McpServers(self.storage, self.clock)
@@ -137,7 +139,7 @@ class App:
             garden,
             content,
             history,
-            memory_toolbox(self.memories),
+            memory_toolbox(self.memories, self.memory_sweeper),
             delegation_toolbox(lambda: self.jobs, settings),
             media_toolbox(lambda: self.media),
             web_toolbox(lambda: self.sessions),
@@ -150,7 +152,7 @@ class App:
         effects = Effects(
             self.accounts,
             {
-                "memory": MemoryEffects(self.memories),
+                "memory": MemoryEffects(self.memories, self.memory_sweeper),
                 "job": JobEffects(lambda: self.jobs),
                 "schedule": ScheduleEffects(lambda: self.schedules),
             },

@@ -16,6 +16,10 @@ GROWTH = 4
 """Each pack is kept this many times the size of the next. So there are few, and a large one is seldom rewritten."""
 
 
+def revision_of(name: str) -> int:
+    return int(name.partition("-")[0])
+
+
 class PackFolder:
     def __init__(self, blobs: Blobs, prefix: str) -> None:
         self.prefix = prefix
@@ -35,11 +39,14 @@ class PackFolder:
     def sweep(self, kept: Container[str], revision: int) -> None:
         """Once a revision has landed, delete the packs that were joined, or whose writers lost a race or crashed."""
         with suppress(Unavailable):  # The next sweep finds what this one leaves.
-            for key in self._blobs.list(self.prefix):
-                name = key.removeprefix(self.prefix)
-                # One for a later revision may be about to land.
-                if name not in kept and int(name.partition("-")[0]) <= revision:
-                    self._blobs.delete(key)
+            self.remove_others(kept, revision)
+
+    def remove_others(self, kept: Container[str], revision: int) -> None:
+        for key in self._blobs.list(self.prefix):
+            name = key.removeprefix(self.prefix)
+            # One for a later revision may be about to land.
+            if name not in kept and revision_of(name) <= revision:
+                self._blobs.delete(key)
 
     def purge(self) -> None:
         for key in self._blobs.list(self.prefix):

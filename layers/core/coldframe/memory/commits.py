@@ -1,5 +1,6 @@
 """What is known of a commit without reading a git object."""
 
+import hashlib
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -27,7 +28,14 @@ class Commit(Data):
     message: str
     created_at: datetime
     changes: list[Change]
+    forgets: str | None = None
+    """The `mark_of` a path that this commit took out of all the commits before it."""
 
     @property
     def paths(self) -> list[str]:
         return [change.path for change in self.changes]
+
+
+def mark_of(path: str, key: str) -> str:
+    """Recognises a forgotten path without keeping it."""
+    return hashlib.sha256(f"{key}/{path}".encode()).hexdigest()

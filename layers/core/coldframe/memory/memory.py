@@ -70,14 +70,48 @@ class Memory:
 
     def restore(self, commit_id: str, path: str | None = None) -> Snapshot:
         """Make one file, or all of them, what they were at a commit."""
-        then = self.snapshot().at(commit_id)
 
         def edit(present: Snapshot) -> Files:
+            then = present.at(commit_id)
             if path is not None:
                 return {path: then.read(path)}
             return {p: then.get(p) for p in {*then.files, *present.files} if then.version(p) != present.version(p)}
 
-        return self.commit(edit, f"Restore {path or 'everything'} as of {then.commits[-1].id[:7]}")
+        return self.commit(edit, f"Restore {path or 'everything'} as of {commit_id[:7]}")
+
+    def forget(self, path: str, version: str | None = None) -> None:
+        """Take a file out of every commit. The old packs and proposals hold it until `erase_forgotten`."""
+        from coldframe.memory.forgetting import history_without  # It imports dulwich, which is slow.
+
+        key = new_id()
+        for _ in _attempts():
+            base = self._repository.load()
+            if base.snapshot.made_by(key):
+                return
+            base.snapshot.require_known(path)
+            if version not in (None, base.snapshot.version(path)):
+                raise Conflict(f"{text.label(path)!r} has changed since that version. Read it first.")
+            with suppress(Conflict):
+                self._repository.replace(base, history_without(base.snapshot, path, self._user, key))
+                return
+        raise Unavailable(_BUSY)
+
+    def erase_forgotten(self) -> None:
+        """Remove the packs that are not in use, and take forgotten files out of the proposals that wait."""
+        self._repository.remove_unused_packs()
+        for key in self._blobs.list(self._proposals):
+            if stored := self._blobs.get(key):
+                proposal = Proposal.model_validate_json(stored.data)
+                if (rest := proposal.without_forgotten(self.snapshot())) != proposal:
+                    with suppress(Conflict):  # It has landed meanwhile.
+                        self._blobs.put_if(key, rest.to_json().encode(), expect=stored.etag)
+
+    def proposal_ids(self) -> list[str]:
+        """Of those that have not landed, oldest first."""
+        return [key.removeprefix(self._proposals) for key in self._blobs.list(self._proposals)]
+
+    def withdraw(self, proposal_id: str) -> None:
+        self._blobs.delete(self._proposals + proposal_id)
 
     def propose(self, files: Files, message: str, *, base: Snapshot | None = None, yields: bool = False) -> str | None:
         """Store a change without committing it. Returns an id for `land`, or None if nothing would change.
@@ -92,7 +126,8 @@ class Memory:
         if not yields:
             rules.check(base, files)
         edits = [Edit(path=path, version=base.version(path), content=content) for path, content in files.items()]
-        proposal = Proposal(id=new_id(), message=rules.subject(message, files), edits=edits, yields=yields)
+        message, revision = rules.subject(message, files), len(base.commits)
+        proposal = Proposal(id=new_id(), message=message, edits=edits, yields=yields, revision=revision)
         self._blobs.put(self._proposals + proposal.id, proposal.to_json().encode())
         return proposal.id
 
@@ -102,7 +137,7 @@ class Memory:
         stored = self._blobs.get(self._proposals + proposal_id)
         commit = self._land(proposal_id, Proposal.model_validate_json(stored.data) if stored else None)
         if stored:
-            self._blobs.delete(self._proposals + proposal_id)
+            self.withdraw(proposal_id)
         return commit
 
     def _land(self, key: str, proposal: Proposal | None) -> Commit:
@@ -112,6 +147,7 @@ class Memory:
                 return made
             if not proposal:
                 raise NotFound("There is no such change to this memory.")
+            proposal = proposal.without_forgotten(base.snapshot)
             # With nothing left to change it is committed all the same, or a repeat might apply it later.
             pack = base.snapshot.next_pack(proposal.onto(base.snapshot), proposal.message, self._user, key)
             with suppress(Conflict):

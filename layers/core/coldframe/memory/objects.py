@@ -3,11 +3,11 @@
 import stat
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import datetime
 
 from dulwich import objects as git
 
 from coldframe.accounts import User
-from coldframe.data import now
 from coldframe.git import entries
 from coldframe.git.building import new_commit, new_tree, read_tree
 from coldframe.git.kinds import File
@@ -24,11 +24,11 @@ class NewCommit:
         self._versions = versions
         self._added: dict[str, bytes] = {}
 
-    def pack(self, files: Files, message: str, author: User, key: str) -> Pack:
+    def pack(self, files: Files, message: str, author: User, key: str, at: datetime) -> Pack:
         changes = [self._change(path, content) for path, content in sorted(files.items())]
         root = self._parent.tree if self._parent else None
         tree = self._tree(root, {change.path: change.after for change in changes}) or self._add(new_tree({}))
-        parents, at = [self._parent.id] if self._parent else [], now()
+        parents = [self._parent.id] if self._parent else []
         keyed = f"{message}\n\nColdframe-Key: {key}"
         commit_id = self._add(new_commit(tree, parents, keyed, name=author.name, user_id=author.id, at=at))
         made = Commit(id=commit_id, tree=tree, key=key, message=message, created_at=at, changes=changes)

@@ -21,6 +21,7 @@ class Overview(Data):
     first_lines: dict[str, str] = Field(default_factory=dict)
     """Of the files that changed last, in the order of their paths."""
     file_count: int = 0
+    revision: int = 0
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
@@ -30,7 +31,13 @@ class Overview(Data):
             goals=text.clip(snapshot.get(goals.PATH) or "", _GOALS_CHARACTERS),
             first_lines=dict(sorted(index)),
             file_count=len(snapshot.files),
+            revision=len(snapshot.commits),
         )
+
+    def within(self, characters: int) -> Self:
+        """With no more than so much of the goals, and as much of the index."""
+        first_lines = dict(text.fitting(self.first_lines.items(), characters))
+        return self.model_copy(update={"goals": text.clip(self.goals, characters), "first_lines": first_lines})
 
 
 def _first_line(content: str) -> str:

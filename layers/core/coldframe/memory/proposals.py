@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 
 from coldframe.data import Data
 from coldframe.memory import rules
 from coldframe.memory.commits import Commit, Files
-from coldframe.memory.lines import Clash, carry_over
+from coldframe.memory.lines import Clash, carry_over, merge_write
 from coldframe.memory.snapshot import Snapshot
 
 
@@ -24,20 +23,35 @@ class Proposal(Data):
     edits: list[Edit]
     yields: bool
     """Whether it gives way to a later change that it clashes with, as an undo does."""
+    revision: int = 0
+    """Of the memory when this was proposed."""
+
+    def without_forgotten(self, snapshot: Snapshot) -> "Proposal":
+        edits = [edit for edit in self.edits if not snapshot.has_forgotten(edit.path, since=self.revision)]
+        if edits == self.edits:
+            return self
+        message = rules.plain_subject({edit.path: edit.content for edit in edits})
+        return self.model_copy(update={"edits": edits, "message": message})
 
     def onto(self, snapshot: Snapshot) -> Files:
-        """The files to commit. This cannot fail: the proposal's turn has already been told that it is saved."""
+        """The files to commit. This cannot fail, and a write drops neither its own words nor another's."""
         files: dict[str, str | None] = {}
+        homeless: list[str | None] = []
         for edit in self.edits:
-            if not self.yields:
-                files[edit.path] = edit.content
-            with suppress(Clash):
-                files[edit.path] = carry_over(snapshot.content(edit.version), edit.content, snapshot.get(edit.path))
-        for number, path in enumerate(rules.crowded_out(snapshot, files), 1):
-            content = files.pop(path)
-            if not self.yields:
-                # Its name has been taken since, and taking it back could cost a whole folder.
-                files[f"unfiled-{self.id}-{number}.md"] = content
+            before, present = snapshot.content(edit.version), snapshot.get(edit.path)
+            try:
+                if self.yields:
+                    files[edit.path] = carry_over(before, edit.content, present)
+                elif present is None:
+                    files[edit.path] = edit.content
+                else:
+                    files[edit.path] = merge_write(before or "", edit.content, present)
+            except Clash:
+                homeless.append(edit.content)
+        # Their names have been taken since, and taking one back could cost a whole folder.
+        homeless += [files.pop(path) for path in rules.crowded_out(snapshot, files)]
+        if not self.yields:
+            files |= {f"unfiled-{self.id}-{number}.md": content for number, content in enumerate(homeless, 1)}
         return snapshot.differing(files)
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from coldframe.data import Data
 from coldframe.errors import Unavailable
 from coldframe.git.cache import BYTES_PER_OBJECT, Cache
-from coldframe.git.pack_folder import GROWTH, PackFolder
+from coldframe.git.pack_folder import GROWTH, PackFolder, revision_of
 from coldframe.memory.overview import Overview
 from coldframe.memory.packs import Pack
 from coldframe.memory.snapshot import Snapshot
@@ -24,6 +24,10 @@ class _Head(Data):
     """Oldest first. The branch is at the last one's last commit."""
     overview: Overview = Field(default_factory=Overview)
     """Kept here so that a turn's prompt costs one small read, even in a cold process."""
+
+    @property
+    def revision(self) -> int:
+        return revision_of(self.packs[-1]) if self.packs else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +49,8 @@ class Repository:
         self._cache = cache
 
     def overview(self) -> Overview:
-        return self._read_head()[0].overview
+        head = self._read_head()[0]
+        return head.overview.model_copy(update={"revision": head.revision})
 
     def load(self) -> Loaded:
         cached = self._cache.get(self._head)
@@ -72,6 +77,17 @@ class Repository:
         packs = dict(base.packs)
         while packs and (len(packs) >= _MOST_PACKS or next(reversed(packs.values())).size < GROWTH * pack.size):
             pack = Pack.join([packs.popitem()[1], pack])
+        return self._move_head(base, packs, pack, snapshot)
+
+    def replace(self, base: Loaded, history: Pack) -> Snapshot:
+        """Put a longer history in the place of all that there is. Raises `Conflict` as `append` does."""
+        return self._move_head(base, {}, history, Snapshot(history))
+
+    def remove_unused_packs(self) -> None:
+        head = self._read_head()[0]
+        self._packs.remove_others(head.packs, head.revision)
+
+    def _move_head(self, base: Loaded, packs: dict[str, Pack], pack: Pack, snapshot: Snapshot) -> Snapshot:
         revision = len(snapshot.commits)
         packs[self._packs.put(pack.to_bytes(), revision)] = pack
         head = _Head(packs=list(packs), overview=Overview.of(snapshot))

@@ -50,9 +50,15 @@ def crowded_out(snapshot: Snapshot, files: Files) -> dict[str, str]:
 
 def subject(message: str, files: Files) -> str:
     """A commit's message: one line, and never empty."""
+    return text.label(_NOT_IN_A_MESSAGE.sub(" ", message).strip(), _MESSAGE_LENGTH) or plain_subject(files)
+
+
+def plain_subject(files: Files) -> str:
+    """A message that says only which files changed."""
+    if not files:
+        return "Forgotten"
     verb = "Delete" if all(content is None for content in files.values()) else "Update"
-    default = f"{verb} {next(iter(files)) if len(files) == 1 else f'{len(files):,} files'}"
-    return text.label(_NOT_IN_A_MESSAGE.sub(" ", message).strip() or default, _MESSAGE_LENGTH)
+    return text.label(f"{verb} {next(iter(files)) if len(files) == 1 else f'{len(files):,} files'}", _MESSAGE_LENGTH)
 
 
 def _checked_size(path: str, content: str) -> int:

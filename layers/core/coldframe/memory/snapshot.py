@@ -4,8 +4,9 @@ from functools import cached_property
 
 from coldframe import text
 from coldframe.accounts import User
+from coldframe.data import now
 from coldframe.errors import NotFound
-from coldframe.memory.commits import Change, Commit, Files
+from coldframe.memory.commits import Change, Commit, Files, mark_of
 from coldframe.memory.packs import Pack
 
 _SHORTEST_ID = 7
@@ -44,6 +45,10 @@ class Snapshot:
             raise NotFound(f"There is no file {text.label(path)!r} in this memory.")
         return content
 
+    def require_known(self, path: str) -> None:
+        if not any(path in commit.paths for commit in self.commits):
+            raise NotFound(f"There is no file {text.label(path)!r} in this memory, or in its history.")
+
     def content(self, version: str | None) -> str | None:
         if not version:
             return None
@@ -59,7 +64,14 @@ class Snapshot:
         return found[0]
 
     def at(self, commit_id: str) -> "Snapshot":
-        return Snapshot(Pack(self.commits[: self.position(commit_id) + 1], self.history.entries))
+        return self.as_of(self.position(commit_id) + 1)
+
+    def as_of(self, revision: int) -> "Snapshot":
+        """A revision is a count of commits. Unlike a commit's id, it stays the same when a file is forgotten."""
+        return Snapshot(Pack(self.commits[:revision], self.history.entries))
+
+    def has_forgotten(self, path: str, *, since: int) -> bool:
+        return any(commit.forgets == mark_of(path, commit.key) for commit in self.commits[since:] if commit.forgets)
 
     def made_by(self, key: str) -> Commit | None:
         return next((commit for commit in reversed(self.commits) if commit.key == key), None)
@@ -71,5 +83,5 @@ class Snapshot:
         from coldframe.memory.objects import NewCommit  # As above.
 
         return NewCommit(self.history, {path: self.version(path) for path in files if path in self.files}).pack(
-            files, message, author, key
+            files, message, author, key, now()
         )

@@ -123,6 +123,8 @@ class Answered(Data):
     calls: list[ToolCall] = Field(default_factory=list)
     since: int = 0
     """The space's sequence number before these calls: a retry looks for their keys after it."""
+    briefed: Json | None = None
+    """With a turn's first calls: each toolbox's note of what its briefing showed."""
     parts: StoredParts | None = None
     state: Json | None = None
     """What the first release stored of the reasoning, in place of `parts`."""
@@ -160,6 +162,8 @@ class Returned(Data):
     """It did not run, for want of the person's approval."""
     commit: int | None = None
     """Where in the space's log the call's changes are, if it made any."""
+    space_seq: int | None = None
+    """The space's sequence number as the result shows it. The model has not seen a later change."""
     change_set_id: str | None = None
     tally: Tally | None = None
     notices: list[Notice] | None = None

@@ -66,6 +66,7 @@ class Draft:
         self._rules = rules
         self._adjustments = adjustments
         self._staged: dict[str, Json | None] = {}
+        self._quoted: dict[str, int] = {}
         self._violations: list[Violation] | None = None
         self._new_referrers: dict[str, set[str]] = defaultdict(set)
 
@@ -198,11 +199,20 @@ class Draft:
             self._new_referrers[target].add(entity_id)
 
     def replay(self, other: "Draft") -> None:
-        """Take over the changes of a draft that began earlier, unless someone has touched the same entities."""
+        """Take over the changes of a draft that began earlier, field by field. A version that it quoted must hold."""
+        for entity_id, version in other._quoted.items():
+            self._existing(entity_id, version)
         for change in other.changes:
-            if self.base.entities.get(change.id) != change.before:
-                raise Conflict(f"Someone changed {change.id!r} just now. Read it again.")
-            self.stage(change.id, change.after)
+            present = self.base.entities.get(change.id)
+            if present == change.before or not change.after:
+                self.stage(change.id, change.after)
+            elif present and change.before:
+                written = change.fields
+                kept = {field: value for field, value in present.items() if field not in written}
+                merged = kept | {field: value for field, value in change.after.items() if field in written}
+                self.stage(change.id, self.kinds.parse(merged).to_dict())
+            else:
+                raise Conflict(f"Someone {'added' if present else 'deleted'} {change.id!r} just now. Look again.")
         self.effects += other.effects
 
     def adjust(self) -> None:
@@ -256,6 +266,8 @@ class Draft:
         seen = self.base.entities.get(entity_id, value)["version"]
         if version not in (None, seen, value["version"]):
             raise Conflict(f"Version {version} of {entity_id!r} is stale: it is now at version {seen}.")
+        if version is not None and entity_id in self.base.entities:
+            self._quoted[entity_id] = seen
         return value
 
 

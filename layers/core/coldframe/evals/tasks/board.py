@@ -232,3 +232,15 @@ def _is_green(colour: str) -> bool:
     digits = colour[1:7] if len(colour) >= 7 else "".join(digit * 2 for digit in colour[1:4])
     hue, saturation, _ = colorsys.rgb_to_hsv(*bytes.fromhex(digits))
     return 70 <= hue * 360 <= 170 and saturation > 0.05
+
+
+_SUPPLIES = [f"{count} boxes of size {count + 10} screws" for count in range(2, 32)]
+STOCK = note("\n".join(["Workshop stock", *_SUPPLIES]))
+
+
+@board.task("hard", "On the workshop stock note, change the heading to Shed stock", has(STOCK))
+def edit_long_note(end: Outcome) -> None:
+    """A listing shows this note clipped, so the model has to get its whole text first."""
+    said = end.changed(STOCK, "text", *PLACE)["text"]
+    end.require(says(said, "Shed stock"), "The note's heading is not Shed stock.")
+    end.require(says(said, *_SUPPLIES), "The note lost some of its lines.")

@@ -50,7 +50,6 @@ class Area(Input):
 class Patch(Input):
     id: str
     version: int | None = None
-    """As you last read it."""
     set: EntityFields = Field(default_factory=EntityFields)
     """Only the fields to change."""
     clear: list[str] = Field(default_factory=list)

@@ -17,7 +17,7 @@ _PLANTINGS_SHOWN = 100
 def describe_garden(
     ctx: ToolContext, object_id: Id | None = None, plant_id: Id | None = None, offset: Annotated[int, Field(ge=0)] = 0
 ) -> dict[str, Any]:
-    """Show the garden's objects, each with its version and its plantings summed up by plant.
+    """Show the garden's objects, each with its plantings summed up by plant.
 
     With `objectId`, list that object's single plantings and their ids. `plantId` keeps only that plant's.
     For the next page, pass `nextOffset` as `offset`.

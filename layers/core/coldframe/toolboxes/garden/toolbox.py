@@ -25,7 +25,6 @@ clockwise on the plan.
 _METHOD = """\
 How to work:
 - Call describe_garden first. Never guess an id: objects' come from describe_garden, and plants' from find_plant.
-- When you edit an object, pass the version that you last read.
 - If a plant's name is ambiguous, ask which is meant. If find_plant lacks a plant, add it with add_plant.
 - To replant, call clear_object and then fill_region. A fill alone only plants around what is there.
 - If a tool refuses, explain the refusal instead of retrying.

@@ -72,7 +72,7 @@ def list_change_set_memory_commits(app: TheApp, user: Caller, change_set_id: Id)
     if not keys or change_set.origin.actor_id != user.id:
         return Page(items=[])
     made = map(app.memories.of(user).snapshot().made_by, keys)
-    return Page(items=[commit.id for commit in made if commit])
+    return Page(items=[commit.id for commit in made if commit and commit.changes])
 
 
 @router.get("/change-sets/{id}/undo")

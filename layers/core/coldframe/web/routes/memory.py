@@ -153,8 +153,12 @@ def put_memory_file(
 
 
 @router.delete("/files/{path:whole}", status_code=204)
-def delete_memory_file(memory: OwnMemory, path: str, version: str | None = None) -> None:
-    memory.write(path, None, version=version)
+def delete_memory_file(app: TheApp, user: Caller, path: str, version: str | None = None, forget: bool = False) -> None:
+    """With `forget`, the file also leaves the history, for good. It may have been deleted already."""
+    if forget:
+        app.memory_sweeper.forget(user, path, version)
+    else:
+        app.memories.of(user).write(path, None, version=version)
 
 
 @router.get("/search")
@@ -170,7 +174,7 @@ def list_memory_commits(
     """Newest first."""
     snapshot = memory.snapshot()
     older = snapshot.commits[: snapshot.position(cursor)] if cursor else snapshot.commits
-    found = [commit for commit in reversed(older) if not path or path in commit.paths]
+    found = [commit for commit in reversed(older) if (path in commit.paths if path else commit.changes)]
     items = [MemoryCommit.of(commit) for commit in found[:limit]]
     return Page(items=items, next=items[-1].id if found[limit:] else None)
 
