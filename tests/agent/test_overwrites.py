@@ -115,7 +115,7 @@ def kitchen(serve, model):
         """Order the food."""
         return {}
 
-    servers = [serve(toolboxes=[toolbox], **BY_HAND) for _ in range(2)]
+    servers = [serve(toolboxes=[toolbox], trusted_tools="", **BY_HAND) for _ in range(2)]
     board = servers[0].person("ann").new_space()
     board.create({"id": "r", "kind": "recipe", "title": "Soup"})
     return board, meanwhile, servers[1]

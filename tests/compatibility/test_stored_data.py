@@ -96,6 +96,18 @@ def test_every_answer_still_holds(back_then, start):
     refusal(opened.people["revoked"].get("/api/me"), 401)
 
 
+def test_a_memory_file_is_forgotten_and_the_rest_stays(back_then, start):
+    ann = start().ann
+    files, history = (ok(ann.get(f"/api/memory/{route}"))["items"] for route in ("files", "history"))
+
+    ok(ann.delete("/api/memory/files/old.md", params={"forget": True}))
+
+    assert ok(ann.get("/api/memory/files"))["items"] == files
+    kept = [commit["message"] for commit in history if commit["paths"] != ["old.md"]]
+    assert [commit["message"] for commit in ok(ann.get("/api/memory/history"))["items"]] == kept
+    assert 0 < len(kept) < len(history)
+
+
 def test_a_folder_takes_the_present_format(embedded, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data/coldframe.db")) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (FORMAT,)

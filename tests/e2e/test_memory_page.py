@@ -1,5 +1,6 @@
 """A person's memory, on its own page and in the chat."""
 
+import pytest
 from playwright.sync_api import expect
 
 from coldframe.testing import Call
@@ -67,3 +68,49 @@ def test_a_viewer_turns_memory_on_in_a_shared_garden_and_undoes_what_was_remembe
     screen.button("Undo").click()
     expect(screen.button("Redo")).to_be_visible()
     assert viewer.get(SOIL).status_code == 404
+
+
+@pytest.mark.slow
+def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, open_space):
+    ok(site.admin.put(SOIL, json={"content": "Clay"}))
+    ok(site.admin.put("/api/memory/files/bank/pin.md", json={"content": "zebra"}))
+    screen = open_space(board, reduced_motion="reduce")
+    page, goal, held = screen.page, screen.page.get_by_label("New goal"), []
+    page.get_by_role("link", name="Memory").click()
+    goal.fill("Grow garlic")
+    page.route(
+        "**/api/memory/goals", lambda route: held.append(route) if route.request.method == "PUT" else route.continue_()
+    )
+    goal.press("Enter")
+    eventually(lambda: goal.input_value() == "" and held)
+    goal.press_sequentially("Learn")
+    held.pop().fulfill(status=409, json={"error": "The goals have changed."})
+    page.unroute("**/api/memory/goals")
+    expect(page.get_by_text("Not saved")).to_be_visible()
+    screen.button("Try again").click()
+    goal.press("End")
+    goal.press_sequentially(" Welsh\n")
+    expect(page.get_by_role("link", name="goals.md")).to_be_visible()
+    eventually(lambda: len(ok(site.admin.get("/api/memory/goals"))["items"]) == 2)
+    expect(page.locator(".goals li")).to_have_text(["Grow garlic", "Learn Welsh"])
+
+    page.get_by_role("link", name="soil.md").click()
+    page.get_by_label("Text of the file").fill("Loam")
+    page.get_by_role("link", name="pin.md").click()
+    expect(page.get_by_role("link", name="soil.md")).to_contain_text("Unsaved")
+    screen.button("Forget this file for good").click()
+    expect(page.get_by_role("dialog")).to_contain_text("In chats")
+    page.screenshot(path=".cache/a.png")
+    page.get_by_role("dialog").get_by_role("button", name="Forget for good").click()
+    expect(page.locator(".history-summary")).to_have_text(["Update goals", "Update goals", "Update soil.md"])
+
+    ok(site.admin.delete(SOIL))
+    page.get_by_role("button", name="Update soil.md").click()
+    screen.to_dark_phone()
+    expect(screen.button("Forget for good")).to_be_visible()
+    page.screenshot(path=".cache/b.png")
+    screen.button("Forget for good").click()
+    assert screen.faults() == []
+    page.screenshot(path=".cache/c.png")
+    page.get_by_role("dialog").get_by_role("button", name="Forget for good").click()
+    expect(page.locator(".history-summary")).to_have_text(["Update goals"] * 2)

@@ -904,7 +904,10 @@ export interface paths {
          */
         put: operations["putMemoryFile"];
         post?: never;
-        /** Delete Memory File */
+        /**
+         * Delete Memory File
+         * @description With `forget`, the file also leaves the history, for good. It may have been deleted already.
+         */
         delete: operations["deleteMemoryFile"];
         options?: never;
         head?: never;
@@ -6350,6 +6353,7 @@ export interface operations {
         parameters: {
             query?: {
                 version?: string | null;
+                forget?: boolean;
             };
             header?: never;
             path: {

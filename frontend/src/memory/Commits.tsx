@@ -1,5 +1,5 @@
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
-import { GitCommitHorizontal, History, RotateCcw } from "lucide-react";
+import { Eraser, GitCommitHorizontal, History, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import "../history/history.css";
 import { formatDate } from "../ui/dates";
@@ -8,6 +8,7 @@ import { MoreButton } from "../ui/MoreButton";
 import { askToConfirm } from "../ui/prompts";
 import { toast } from "../ui/toasts";
 import { capitalised, count, listOf } from "../ui/words";
+import { askToForget } from "./askToForget";
 import { Diff } from "./Diff";
 import { commitQuery, commitsQuery, restore } from "./queries";
 import { Sheet } from "./Sheet";
@@ -77,7 +78,7 @@ function CommitDetails({ id, previous, only }: { id: string; previous?: string; 
         .filter(({ path }) => !only || path === only)
         .map(({ path, status, diff }) => (
           <div key={path} className="file-diff">
-            <div className="row">
+            <div className="row wrap">
               <span className="truncate">{path}</span>
               <span className="badge">{capitalised(status)}</span>
               <span className="grow" />
@@ -93,6 +94,10 @@ function CommitDetails({ id, previous, only }: { id: string; previous?: string; 
                   Bring it back
                 </button>
               )}
+              <button className="button small" onClick={() => askToForget(path)}>
+                <Eraser />
+                Forget for good
+              </button>
             </div>
             <Diff diff={diff} />
           </div>

@@ -12,6 +12,8 @@ import { useSettled } from "../ui/useSettled";
 import { memoryPath, useMemoryPlace } from "./place";
 import { filesQuery, saveFile, searchQuery } from "./queries";
 import { Tree } from "./Tree";
+import { UnsavedMark } from "./UnsavedMark";
+import { useUnsaved } from "./useDraft";
 
 function askForFile() {
   ask(
@@ -30,6 +32,9 @@ function askForFile() {
 export function Contents({ onUpload }: { onUpload: (files: File[]) => void }) {
   const { view, file } = useMemoryPlace();
   const files = useQuery(filesQuery);
+  // A file that was deleted elsewhere stays in the list while it has unsaved text.
+  const unsaved = useUnsaved();
+  const paths = files.data && [...new Set([...files.data, ...unsaved])];
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim());
 
@@ -72,9 +77,9 @@ export function Contents({ onUpload }: { onUpload: (files: File[]) => void }) {
             />
             <IconButton icon={FilePlus} label="New file" onClick={askForFile} />
           </div>
-          {files.data && <Tree paths={files.data} current={file} />}
+          {paths && <Tree paths={paths} current={file} />}
           {files.error && <p className="hint list-hint">{files.error.message}</p>}
-          {files.data?.length === 0 && (
+          {paths?.length === 0 && (
             <p className="hint list-hint">
               None yet. Ask the assistant to remember something, or drop Markdown files here.
             </p>
@@ -101,7 +106,10 @@ function Matches({ query }: { query: string }) {
       href={memoryPath({ file: path })}
       aria-current={path === file}
     >
-      <span className="truncate">{path}</span>
+      <span className="row">
+        <span className="truncate">{path}</span>
+        <UnsavedMark path={path} />
+      </span>
       <span className="hint">{snippet}</span>
     </Link>
   ));

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Eye, FileX, History, Trash2 } from "lucide-react";
+import { Eraser, Eye, FileX, History, Trash2 } from "lucide-react";
 import { useState, type KeyboardEvent } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { hasStatus } from "../api/client";
@@ -9,10 +9,11 @@ import { IconButton } from "../ui/IconButton";
 import { chord, MOD } from "../ui/keys";
 import { Notice } from "../ui/Notice";
 import { askToConfirm } from "../ui/prompts";
+import { askToForget } from "./askToForget";
 import { memoryPath } from "./place";
 import { deleteFile, fileQuery, saveFile } from "./queries";
 import { Sheet } from "./Sheet";
-import { useDraft } from "./useDraft";
+import { discardDraft, useDraft } from "./useDraft";
 
 export function Editor({ path }: { path: string }) {
   const { data: file, error, isPending } = useQuery(fileQuery(path));
@@ -31,7 +32,7 @@ export function Editor({ path }: { path: string }) {
   const version = file?.version ?? "";
   const stale = !!draft && !isPending && !save.isPending && draft.version !== version;
   const canSave = !!draft && !stale && !save.isPending;
-  const discard = () => changeDraft(() => undefined);
+  const discard = () => discardDraft(path);
 
   const write = (content: string) =>
     changeDraft((now) =>
@@ -47,7 +48,7 @@ export function Editor({ path }: { path: string }) {
   const remove = () =>
     askToConfirm(
       { title: `Delete ${path}?`, action: "Delete" },
-      "You can restore it from the history.",
+      "It stays in the history, where you can restore it or forget it for good.",
       async () => {
         await deleteFile(path);
         discard();
@@ -69,6 +70,9 @@ export function Editor({ path }: { path: string }) {
         onClick={() => navigate(memoryPath({ view: "history", file: path }))}
       />
       {file && <IconButton icon={Trash2} label="Delete this file" onClick={remove} />}
+      {file && (
+        <IconButton icon={Eraser} label="Forget this file for good" onClick={() => askToForget(path)} />
+      )}
       {text !== undefined && (
         <button
           className={canSave ? "button small primary" : "button small"}

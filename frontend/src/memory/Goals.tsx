@@ -12,33 +12,46 @@ import { Sheet } from "./Sheet";
 
 type Change = (goals: Goal[]) => Goal[];
 
+interface Save {
+  change: Change;
+  /** The new goal, if that is the change. */
+  added?: string;
+}
+
 export function Goals() {
   const { data: stored, error } = useQuery(goalsQuery);
   const [foreseen, setForeseen] = useState<Goal[]>();
+  const [unsaved, setUnsaved] = useState<string[]>([]);
   const goals = foreseen ?? stored?.items;
 
   // Each change is made to the newest list, in turn, so that it keeps what the assistant has added since.
   const save = useMutation({
     mutationKey: ["goals"],
     scope: { id: "goals" },
-    mutationFn: async (change: Change) => {
+    mutationFn: async ({ change }: Save) => {
       const { items, version } = await queryClient.query({ ...goalsQuery, retry: false });
       await saveGoals(change(items), version);
+    },
+    onError: (_, { added }) => {
+      if (added) setUnsaved((all) => [...all, added]);
     },
     onSettled: () => {
       if (queryClient.isMutating({ mutationKey: ["goals"] }) === 1) setForeseen(undefined);
     },
     meta: { showsOwnError: true },
   });
-  const apply = (change: Change) => {
+  const apply = (change: Change, added?: string) => {
     setForeseen(change(goals ?? []));
-    save.mutate(change);
+    save.mutate({ change, added });
   };
   const tick = (text: string, done: boolean) =>
     apply((all) => all.map((goal) => (goal.text === text ? { text, done } : goal)));
-  const add = async (text: string) => {
+  // The field is free for the next goal at once. One that cannot be saved waits in the list.
+  const add = (text: string) => {
+    if (!text) return;
     if (goals?.some((goal) => goal.text === text)) throw new Error("That is already a goal.");
-    await save.mutateAsync((all) => [...all, { text, done: false }]).finally(save.reset);
+    setUnsaved((all) => all.filter((other) => other !== text));
+    apply((all) => [...all.filter((goal) => goal.text !== text), { text, done: false }], text);
   };
 
   const problem = error ?? save.error;
@@ -63,6 +76,17 @@ export function Goals() {
                 />
               </li>
             ))}
+            {unsaved
+              .filter((text) => !goals.some((goal) => goal.text === text))
+              .map((text) => (
+                <li key={text}>
+                  <span className="grow">{text}</span>
+                  <span className="badge">Not saved</span>
+                  <button className="button small" onClick={() => add(text)}>
+                    Try again
+                  </button>
+                </li>
+              ))}
           </ul>
           <Form inline submitLabel="Add" onSubmit={({ text = "" }) => add(text)}>
             <input

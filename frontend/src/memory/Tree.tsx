@@ -2,6 +2,7 @@ import { ChevronRight, FileText } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { memoryPath } from "./place";
+import { UnsavedMark } from "./UnsavedMark";
 
 // A larger memory starts with its folders closed, and a closed folder draws nothing.
 const FEW = 40;
@@ -39,6 +40,7 @@ export function Tree({ paths, prefix = "", current }: Props) {
           <Link className="nav-item" href={memoryPath({ file })} aria-current={file === current}>
             <FileText />
             <span className="truncate">{file.slice(prefix.length)}</span>
+            <UnsavedMark path={file} />
           </Link>
         </li>
       ))}
@@ -54,6 +56,7 @@ function Folder({ name, startsOpen, ...inside }: Props & { name: string; startsO
       <button className="nav-item" aria-expanded={open} onClick={() => setChosen(!open)}>
         <ChevronRight />
         <span className="truncate">{name}</span>
+        {!open && <UnsavedMark path={inside.prefix ?? ""} />}
       </button>
       {open && <Tree {...inside} />}
     </li>

@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, data, hasStatus, rawBytes } from "../api/client";
-import { itemsOf, paged, refresh } from "../api/queries";
+import { itemsOf, paged, queryClient, refresh } from "../api/queries";
 import type { Goal } from "../api/types";
 
 // Whatever starts with ["memory"] is read again after a commit, from this page or from a turn.
@@ -81,6 +81,14 @@ export function uploadFile(file: File) {
 
 export function deleteFile(path: string) {
   return committing(api.DELETE("/api/memory/files/{path}", atPath(path)));
+}
+
+/** Also from the history, so nothing that this page has read may be shown again. */
+export async function forgetFile(path: string) {
+  const params = { path: { path }, query: { forget: true } };
+  await data(api.DELETE("/api/memory/files/{path}", { params }));
+  queryClient.removeQueries({ queryKey: ["memory-commit"] });
+  await queryClient.resetQueries({ queryKey: ["memory"] });
 }
 
 export function saveGoals(items: Goal[], version: string) {

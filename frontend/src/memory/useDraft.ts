@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import { onTokenChange } from "../auth/token";
 
 interface Draft {
@@ -15,6 +16,15 @@ onTokenChange(() => useDrafts.setState({ drafts: NONE }));
 addEventListener("beforeunload", (event) => {
   if (useDrafts.getState().drafts.size > 0) event.preventDefault();
 });
+
+export function discardDraft(path: string) {
+  useDrafts.setState(({ drafts }) => ({ drafts: new Map([...drafts].filter(([other]) => other !== path)) }));
+}
+
+/** The paths of the files that have unsaved text. */
+export function useUnsaved(): string[] {
+  return useDrafts(useShallow((state) => [...state.drafts.keys()]));
+}
 
 /** A file's unsaved text, which outlives a visit to another file or to a space. */
 export function useDraft(path: string) {

@@ -137,8 +137,9 @@ class Calls:
 
     def _context(self, opened: OpenSpace, step: Step, key: str) -> ToolContext:
         context = self._services.context(self._session, self._turn, opened)
+        context.briefed.update(self._first_answer.briefed or {})
         return ToolContext(
-            **vars(context) | {"briefed": self._first_answer.briefed or {}},
+            **vars(context),
             deadline=self._worker.deadline,
             origin=self._turn.asked.origin or self._origin(opened),
             call=_call_key(step, key),
