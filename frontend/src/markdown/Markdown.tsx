@@ -1,10 +1,13 @@
 import { Image } from "lucide-react";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { Fragment, memo, type ReactNode } from "react";
+import type { Token, Tokens } from "marked";
+import { Fragment, lazy, memo, Suspense, type ReactNode } from "react";
 import { OwnMedia } from "../media/OwnMedia";
 import { CodeBlock } from "./CodeBlock";
 import "./markdown.css";
 import { OutsideLink } from "./OutsideLink";
+import { tokensOf, type KnownToken } from "./tokens";
+
+const Formula = lazy(() => import("./Formula"));
 
 /** Markdown from people and models. It goes from tokens straight to elements, so raw HTML in it stays text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
@@ -13,7 +16,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
 
 function parsed(text: string): ReactNode {
   try {
-    return render(Lexer.lex(text, { gfm: true, breaks: true }));
+    return render(tokensOf(text));
   } catch {
     // Thousands of nested quotes overflow the parser's stack, and one note must not take the board down.
     return text;
@@ -23,17 +26,18 @@ function parsed(text: string): ReactNode {
 // Deeper than this is no real document, and enough nested elements crash a browser's layout.
 const MAX_DEPTH = 24;
 
-function render(tokens: Token[], depth = 0): ReactNode {
+function render(tokens: Token[], depth = 0, inCell = false): ReactNode {
+  const inner: Render = (children, isCell = inCell) => render(children, depth + 1, isCell);
   return tokens.map((token, index) => (
     <Fragment key={index}>
-      {depth > MAX_DEPTH ? token.raw : element(token as MarkedToken, (inner) => render(inner, depth + 1))}
+      {depth > MAX_DEPTH ? token.raw : element(token as KnownToken, inner, inCell)}
     </Fragment>
   ));
 }
 
-type Render = (tokens: Token[]) => ReactNode;
+type Render = (tokens: Token[], inCell?: boolean) => ReactNode;
 
-function element(token: MarkedToken, inner: Render): ReactNode {
+function element(token: KnownToken, inner: Render, inCell: boolean): ReactNode {
   switch (token.type) {
     case "space":
     case "def":
@@ -43,6 +47,8 @@ function element(token: MarkedToken, inner: Render): ReactNode {
     case "escape":
       return token.text;
     case "html":
+      // A cell has no other way to break a line.
+      if (inCell && /^<br\s*\/?>$/i.test(token.text)) return <br />;
       return token.block ? <p className="raw">{token.text.trim()}</p> : token.text;
     case "paragraph":
       return <p>{inner(token.tokens)}</p>;
@@ -61,6 +67,12 @@ function element(token: MarkedToken, inner: Render): ReactNode {
       return <code>{token.text}</code>;
     case "code":
       return <CodeBlock text={token.text} language={token.lang?.split(" ")[0]} />;
+    case "maths":
+      return (
+        <Suspense fallback={token.raw}>
+          <Formula {...token} />
+        </Suspense>
+      );
     case "list":
       return token.ordered ? (
         <ol start={Number(token.start)}>{inner(token.items)}</ol>
@@ -106,7 +118,7 @@ function table({ header, rows }: Tokens.Table, inner: Render): ReactNode {
   const row = (cells: Tokens.TableCell[], Cell: "th" | "td") =>
     cells.map(({ align, tokens }, index) => (
       <Cell key={index} style={{ textAlign: align ?? undefined }}>
-        {inner(tokens)}
+        {inner(tokens, true)}
       </Cell>
     ));
   return (
