@@ -58,6 +58,16 @@ def test_a_turn_that_changes_nothing_writes_no_change_set(model, board, chat):
     assert [found["source"] for found in board.change_sets()] == ["edit"]
 
 
+def test_a_time_zone_that_the_server_does_not_know_does_not_cost_the_message(model, chat):
+    zones = ["Etc/Unknown", "", "+05:30", "Europe", "../zone", "a\0b"]
+    model.script(*["Hi."] * len(zones))
+
+    for zone in zones:
+        chat.ask("Hello", timeZone=zone)
+
+    assert ["time zone UTC." in request["messages"][-1]["content"] for request in model.requests] == [True] * len(zones)
+
+
 def test_the_model_is_told_the_date_the_zone_the_speaker_and_the_members(server, model, board, chat):
     board.share(server.person("bo"), "viewer")
     model.script("Hi.")

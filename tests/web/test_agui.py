@@ -257,7 +257,6 @@ def test_a_threads_name_is_purged_with_its_session_unless_it_names_a_newer_one(s
         ({"content": " "}, "must not be empty"),
         ({"content": [{"type": "text", "text": "See"}, {"type": "image", "source": {}}]}, "no attachments"),
         ({"run": ""}, "runId"),
-        ({"forwardedProps": {"timeZone": "Nowhere"}}, "IANA"),
     ],
 )
 def test_a_run_that_cannot_be_answered_is_refused_and_makes_nothing(ann, fields, cause):

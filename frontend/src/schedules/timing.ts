@@ -1,10 +1,11 @@
 import type { Timing } from "../api/types";
+import { localZone } from "../ui/dates";
 import type { FormValues } from "../ui/Form";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 
 export function defaultTiming(): Timing {
-  return { repeat: "daily", time: "08:00", timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  return { repeat: "daily", time: "08:00", timeZone: localZone() };
 }
 
 /** One spelling for each timing, which is also the one that the fields take. */

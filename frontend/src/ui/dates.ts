@@ -26,3 +26,9 @@ export function splitDate(iso = ""): { day: string; time: string } {
   const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString();
   return { day: local.slice(0, 10), time: hasTime(iso) ? local.slice(11, 16) : "" };
 }
+
+/** The browser's time zone. One that cannot tell says "Etc/Unknown", or nothing, and keeps its clock in UTC. */
+export function localZone(): string {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  return timeZone && timeZone !== "Etc/Unknown" ? timeZone : "UTC";
+}
