@@ -11,6 +11,7 @@ import { signInFromAddress } from "./auth/account";
 import { onTokenChange } from "./auth/token";
 import { setTheme, useTheme } from "./shell/theme";
 import { closeDialog } from "./ui/dialogs";
+import { dropSecondClick } from "./ui/doubleClicks";
 import { dropUnownedToasts } from "./ui/toasts";
 
 setTheme(useTheme.getState());
@@ -20,6 +21,8 @@ onTokenChange(() => {
   closeDialog();
   dropUnownedToasts();
 });
+
+addEventListener("click", dropSecondClick, { capture: true });
 
 // Pasting the link into a tab that is already open changes only the fragment.
 addEventListener("hashchange", () => void signInFromAddress());

@@ -6,6 +6,13 @@ import { download } from "../ui/files";
 
 const inAttachment = (id: string, attachmentId: string) => ({ params: { path: { id, attachmentId } } });
 
+/** Removes a file that was never sent. If this fails, the server does so after a day. */
+export function discard(sessionId: string, id: string) {
+  api
+    .DELETE("/api/sessions/{id}/attachments/{attachmentId}", inAttachment(sessionId, id))
+    .catch(() => undefined);
+}
+
 /** Stores a file and has it checked. One that is aborted is removed again. */
 export async function upload(
   sessionId: string,
@@ -18,9 +25,7 @@ export async function upload(
     api.POST("/api/sessions/{id}/attachments", { ...inSession(sessionId), body }),
   );
   const own = inAttachment(sessionId, id);
-  // If this fails, the server removes it after a day.
-  const remove = () =>
-    void api.DELETE("/api/sessions/{id}/attachments/{attachmentId}", own).catch(() => undefined);
+  const remove = () => discard(sessionId, id);
   if (signal.aborted) remove();
   else signal.addEventListener("abort", remove);
 

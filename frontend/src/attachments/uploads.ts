@@ -1,11 +1,11 @@
-import { create } from "zustand";
 import type { Attachment } from "../api/types";
-import { onTokenChange } from "../auth/token";
+import { draftOf, useDraft } from "../shell/drafts";
 import { toast } from "../ui/toasts";
 import { messageOf } from "../ui/words";
-import { upload } from "./transfer";
+import { discard, upload } from "./transfer";
 
 const MOST = 10;
+const CUT_SHORT = "The page was reloaded before this file had arrived. Attach it again.";
 
 /** A file for the next message of a session. */
 export interface Upload {
@@ -16,57 +16,66 @@ export interface Upload {
   progress: number;
   attachment?: Attachment;
   error?: string;
-  /** Resolves once it is ready, refused or removed. */
-  settled: Promise<void>;
-  abort: () => void;
 }
 
-const useAll = create<{ all: Upload[] }>(() => ({ all: [] }));
-onTokenChange(() => useAll.setState({ all: [] }));
+/** Those that this page has started, by key. Each is `settled` once it is ready, refused or removed. */
+const transfers = new Map<string, { settled: Promise<void>; aborter: AbortController }>();
+
+const DRAFT = "files";
+const allUploads = () => draftOf<Upload[]>(DRAFT);
+const isAmong = (uploads: Upload[], { key }: Upload) => uploads.some((each) => each.key === key);
+
+function inSession(sessionId: string | undefined, all: Upload[] = []): Upload[] {
+  return all
+    .filter((each) => each.sessionId === sessionId)
+    .map((each) => (each.attachment || transfers.has(each.key) ? each : { error: CUT_SHORT, ...each }));
+}
 
 export function useUploads(sessionId: string | undefined): Upload[] {
-  return useAll().all.filter((each) => each.sessionId === sessionId);
+  return inSession(sessionId, useDraft<Upload[]>(DRAFT)[0]);
 }
 
 function start(sessionId: string, file: File) {
   const key = crypto.randomUUID();
   const aborter = new AbortController();
-  const update = (change: Partial<Upload>) =>
-    useAll.setState(({ all }) => ({
-      all: all.map((each) => (each.key === key ? { ...each, ...change } : each)),
-    }));
+  const { change } = allUploads();
+  const update = (news: Partial<Upload>) =>
+    change((all) => all?.map((each) => (each.key === key ? { ...each, ...news } : each)));
   const settled = upload(sessionId, file, aborter.signal, (progress) => update({ progress })).then(
     (attachment) => update({ attachment }),
     (error: unknown) => update({ error: messageOf(error) }),
   );
-  const added = { key, sessionId, name: file.name, progress: 0, settled, abort: () => aborter.abort() };
-  useAll.setState(({ all }) => ({ all: [...all, added] }));
+  transfers.set(key, { settled, aborter });
+  change((all = []) => [...all, { key, sessionId, name: file.name, progress: 0 }]);
 }
 
 export function attach(sessionId: string, files: File[]) {
-  const room =
-    MOST - useAll.getState().all.filter((each) => each.sessionId === sessionId && !each.error).length;
+  const room = MOST - inSession(sessionId, allUploads().get()).filter(({ error }) => !error).length;
   for (const file of files.slice(0, room)) start(sessionId, file);
   if (files.length > room) toast(`A message takes at most ${MOST} files. The rest were left out.`);
 }
 
 /** Takes them out of the composer, and leaves them on the server. */
 export function forget(uploads: Upload[]) {
-  useAll.setState(({ all }) => ({ all: all.filter((each) => !uploads.some(({ key }) => key === each.key)) }));
+  allUploads().change((all) => all?.filter((each) => !isAmong(uploads, each)));
+  for (const { key } of uploads) transfers.delete(key);
 }
 
 export function remove(unwanted: Upload) {
+  if (unwanted.attachment) discard(unwanted.sessionId, unwanted.attachment.id);
+  else transfers.get(unwanted.key)?.aborter.abort();
   forget([unwanted]);
-  unwanted.abort();
 }
 
 /** Waits for them. One that is refused meanwhile stops the message, since its writer counted on it. */
 export async function uploaded(uploads: Upload[]): Promise<Attachment[]> {
   const expected = uploads.filter(({ error }) => !error);
-  await Promise.all(expected.map(({ settled }) => settled));
-  const kept = useAll.getState().all.filter((each) => expected.some(({ key }) => key === each.key));
-  return kept.map(({ name, attachment }) => {
-    if (!attachment) throw new Error(`“${name}” could not be attached.`);
-    return attachment;
-  });
+  const { get } = allUploads();
+  await Promise.all(expected.flatMap(({ key }) => transfers.get(key)?.settled ?? []));
+  return (get() ?? [])
+    .filter((each) => isAmong(expected, each))
+    .map(({ name, attachment }) => {
+      if (!attachment) throw new Error(`“${name}” could not be attached.`);
+      return attachment;
+    });
 }

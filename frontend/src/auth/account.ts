@@ -3,7 +3,7 @@ import { api, data, isTransient } from "../api/client";
 import { queryClient } from "../api/queries";
 import { messageOf } from "../ui/words";
 import { issuerQuery, RETURN_PATH, returnFromIssuer } from "./issuer";
-import { forgetToken, keepToken, useToken } from "./token";
+import { forgetPerson, keepToken, useToken } from "./token";
 
 function replaceToken(token: string) {
   const earlier = useToken.getState().token;
@@ -22,9 +22,7 @@ export async function signOut() {
   // An issuer that is down must not keep anyone signed in here.
   const issuer = await queryClient.query({ ...issuerQuery, retry: false }).catch(() => null);
   await api.POST("/api/sign-out");
-  // Unsent messages are kept there. They outlive a token that merely expires, for when the person is back.
-  sessionStorage.clear();
-  forgetToken();
+  forgetPerson();
   // Or the issuer would sign the next person at this browser in, with no question.
   if (issuer?.signOutUrl) location.assign(issuer.signOutUrl);
 }
@@ -55,6 +53,11 @@ export const meQuery = queryOptions({
 
 export function useMe() {
   return useQuery(meQuery).data;
+}
+
+/** Who is signed in, once the page has been told. */
+export function myId(): string | undefined {
+  return queryClient.getQueryData(meQuery.queryKey)?.id;
 }
 
 export async function isSignedInAs(userId: string): Promise<boolean> {

@@ -29,3 +29,25 @@ export function onTokenChange(forget: () => void) {
 
 // Signing in or out in one tab does so in all.
 addEventListener("storage", () => useToken.setState({ token: localStorage.getItem(KEY) }));
+
+const signOuts = new EventTarget();
+const otherTabs = new BroadcastChannel("coldframe.sign-out");
+
+/** For what is kept through a token's expiry, but not once its owner has chosen to leave. */
+export function onSignOut(forget: () => void) {
+  signOuts.addEventListener("sign-out", forget);
+}
+
+function forgetInThisTab() {
+  signOuts.dispatchEvent(new Event("sign-out"));
+  sessionStorage.clear();
+}
+
+otherTabs.addEventListener("message", forgetInThisTab);
+
+/** Removes what the page has kept of a person, from every tab. */
+export function forgetPerson(problem?: string) {
+  forgetInThisTab();
+  otherTabs.postMessage(null);
+  forgetToken(problem);
+}

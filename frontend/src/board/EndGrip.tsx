@@ -1,5 +1,6 @@
 import { useReactFlow, useViewportStore, type XYPosition } from "@xyflow/react";
 import type { PointerEvent } from "react";
+import { isDrag } from "../canvas/wobble";
 import { useSpace } from "../spaces/context";
 import { idAt, reattached, type End } from "./attaching";
 import type { Connector } from "./things";
@@ -16,7 +17,7 @@ export function EndGrip({ connector, end, at, onPull }: Props) {
   const { replica } = useSpace();
   const flow = useReactFlow();
   const zoom = useViewportStore((state) => state.transform[2]);
-  const isHeld = (event: PointerEvent) => event.currentTarget.hasPointerCapture(event.pointerId);
+  const isHeld = (event: PointerEvent) => event.currentTarget.hasPointerCapture(event.pointerId) && isDrag();
   const pointOf = (event: PointerEvent) => ({ x: event.clientX, y: event.clientY });
 
   return (

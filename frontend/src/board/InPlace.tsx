@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { Entity } from "../api/types";
 import { useSpace } from "../spaces/context";
+import { useTyping } from "../spaces/typing";
 import { isComposing } from "../ui/keys";
+import { useLeaveWarning } from "../ui/useLeaveWarning";
 import { useEditing } from "./editing";
 
 interface Props {
@@ -21,9 +23,13 @@ function Editor({ entity, field, multiline }: Props) {
   const ref = useRef<HTMLTextAreaElement>(null);
   const [seen] = useState(entity);
   const original = typeof seen[field] === "string" ? seen[field] : "";
+  const typing = useTyping();
+  // A draft outlasts a reload, but not its tab.
+  const [changed, setChanged] = useState(false);
+  useLeaveWarning(changed);
 
   const save = useEffectEvent((text: string) => {
-    if (text !== original) replica.edit([{ op: "update", seen, set: { [field]: text } }]);
+    if (text !== original) typing.save(seen, { [field]: text });
     else replica.keepSketch(seen.id);
   });
 
@@ -53,6 +59,10 @@ function Editor({ entity, field, multiline }: Props) {
       aria-label={`Edit the ${entity.kind}`}
       rows={1}
       defaultValue={original}
+      onChange={({ target: { value } }) => {
+        setChanged(value !== original);
+        typing.keep(seen, value === original ? undefined : { [field]: value });
+      }}
       onKeyDown={onKeyDown}
       onBlur={() => useEditing.setState({ id: undefined })}
     />

@@ -9,10 +9,19 @@ export const useEditing = create<{ id?: string }>(() => ({}));
 /** True when so much is in view, so small, that cards are drawn as plain blocks. */
 export const DistantContext = createContext(false);
 
-/** Keys and the clipboard belong to the board while the focus is on it or nowhere, and no text is selected. */
+// When a button goes, the focus is nowhere. If that button was in the chat, Backspace is not meant for the board.
+let wasElsewhere = false;
+for (const type of ["focusin", "pointerdown"])
+  addEventListener(
+    type,
+    ({ target }) => (wasElsewhere = target instanceof Element && !target.closest(".board")),
+    { capture: true },
+  );
+
+/** Keys and the clipboard belong to the board while the focus is on it, or last was, and no text is selected. */
 export function isForBoard(event: Event): boolean {
   const focus = document.activeElement;
-  const onBoard = focus === document.body || !!focus?.closest(".board");
+  const onBoard = focus === document.body ? !wasElsewhere : !!focus?.closest(".board");
   return onBoard && !isTyping(event) && !getSelection()?.toString();
 }
 

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { useStore } from "zustand";
 import { contains } from "../canvas/geometry";
 import { holding } from "../canvas/holding";
+import { isDrag } from "../canvas/wobble";
 import { useSpace } from "../spaces/context";
 import type { Intent } from "../spaces/edits";
 import type { ThingNode } from "./graph";
@@ -56,6 +57,8 @@ export function useGestures() {
       const moves = changeset.getByType("position");
       const resizes = changeset.getByType("dimensions").filter((change) => change.resizing !== undefined);
       if (moves.length + resizes.length === 0) return;
+      // React Flow has a threshold for moving, but none for resizing.
+      if (resizes.length > 0 && !isDrag()) return;
 
       const held = new Map(store.getState().held);
       for (const change of [...moves, ...resizes]) {

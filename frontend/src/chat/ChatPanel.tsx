@@ -20,6 +20,7 @@ import { Composer } from "./Composer";
 import { MemorySwitch } from "./MemorySwitch";
 import { Transcript } from "./Transcript";
 import { isOver } from "./turns";
+import { returnerTo } from "./unsent";
 import { useConversation } from "./useConversation";
 import { useSend, useSessionId } from "./useSend";
 import { Welcome } from "./Welcome";
@@ -61,9 +62,13 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
   const stop = active && (() => void conversation?.cancel(active.id).catch(toastError));
   const waiting = active?.status === "waiting";
   const addFiles = (files: File[]) => void ownSession().then((id) => attach(id, files), toastError);
-  const sendTyped = async (message: string) => {
-    await send.mutateAsync({ message, attachments: uploaded(uploads) });
-    forget(uploads);
+  const sendTyped = (message: string) => {
+    // If it is not sent, it goes back to the chat that it was written in, whichever is open by then.
+    const returner = ownSession().then(returnerTo, () => returnerTo(space.id));
+    send.mutateAsync({ message, attachments: uploaded(uploads) }).then(
+      () => forget(uploads),
+      async () => (await returner)(message),
+    );
   };
   return (
     <>
@@ -92,6 +97,7 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
         )}
         {waiting && <p className="hint">Sending a message denies what is waiting for approval.</p>}
         <Composer
+          chatId={sessionId ?? space.id}
           sending={send.isPending}
           waiting={waiting}
           onSend={sendTyped}

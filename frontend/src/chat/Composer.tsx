@@ -1,6 +1,5 @@
 import { ArrowUp, MousePointer2, Square } from "lucide-react";
 import {
-  useEffect,
   useRef,
   useState,
   type ClipboardEvent,
@@ -11,10 +10,14 @@ import {
 import { useSelection, useSpace } from "../spaces/context";
 import { IconButton } from "../ui/IconButton";
 import { isComposing, useChords } from "../ui/keys";
+import { useLeaveWarning } from "../ui/useLeaveWarning";
+import { useUnsent } from "./unsent";
 
 interface Props {
+  /** Whose unsent message is shown. */
+  chatId: string;
   sending: boolean;
-  onSend: (message: string) => Promise<unknown>;
+  onSend: (message: string) => void;
   /** Whether a turn waits for an approval. */
   waiting: boolean;
   /** Set while a turn runs or waits. */
@@ -25,13 +28,12 @@ interface Props {
   children: ReactNode;
 }
 
-export function Composer({ sending, waiting, onSend, onStop, onFiles, tray, children }: Props) {
-  const { space, canEdit } = useSpace();
+export function Composer({ chatId, sending, waiting, onSend, onStop, onFiles, tray, children }: Props) {
+  const { canEdit } = useSpace();
   const selected = useSelection().length;
   const field = useRef<HTMLTextAreaElement>(null);
-  const draftKey = `coldframe.draft.${space.id}`;
-  const [text, setText] = useState(() => sessionStorage.getItem(draftKey) ?? "");
-  useEffect(() => sessionStorage.setItem(draftKey, text), [draftKey, text]);
+  const [text, setText] = useUnsent(chatId);
+  useLeaveWarning(sending);
 
   // Tab would have to pass every thing on the canvas to get here.
   useChords({ "/": () => field.current?.focus() });
@@ -40,8 +42,7 @@ export function Composer({ sending, waiting, onSend, onStop, onFiles, tray, chil
     if (!text.trim() || sending) return;
     setText("");
     field.current?.focus();
-    // A message that was not sent goes back, ahead of anything typed since.
-    onSend(text.trim()).catch(() => setText((since) => (since ? `${text}\n${since}` : text)));
+    onSend(text.trim());
   };
 
   const onKeyDown = (event: KeyboardEvent) => {

@@ -5,7 +5,9 @@ import { refresh } from "../api/queries";
 import type { Attachment } from "../api/types";
 import { createSession, sessionPath, type ChatOptions } from "../sessions/queries";
 import { useSpace } from "../spaces/context";
+import { localZone } from "../ui/dates";
 import { conversationOf } from "./conversation";
+import { moveUnsent } from "./unsent";
 import { useOnce } from "./useOnce";
 
 const MAX_IDS = 200;
@@ -23,6 +25,7 @@ export function useSessionId(sessionId: string | undefined, newChat: ChatOptions
   const starting = useRef<Promise<string>>(undefined);
   const start = async () => {
     const { id } = await createSession(space.id, newChat);
+    moveUnsent(space.id, id);
     navigate(sessionPath(space.id, id));
     void refresh("sessions", "list");
     return id;
@@ -38,7 +41,7 @@ function useSurroundings() {
     const { selected, camera } = attention.getState();
     const { entities } = replica.store.getState();
     return {
-      timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      timeZone: localZone(),
       selectedIds: [...selected].filter((id) => entities.has(id)).slice(0, MAX_IDS),
       visibleIds: camera?.visibleIds().slice(0, MAX_IDS),
     };

@@ -1,6 +1,7 @@
 import { useViewportStore, type XYPosition } from "@xyflow/react";
 import { RotateCw } from "lucide-react";
 import { useState, type KeyboardEvent, type PointerEvent } from "react";
+import { isDrag } from "../canvas/wobble";
 import { turned, type GardenObject, type Planting } from "./plan";
 import { snappedAngle, stretched, type Grip } from "./reshape";
 import { formatLength, SIZE_STEPS, type Units } from "./units";
@@ -44,7 +45,7 @@ export function Handles({ object, plantings, units, gestures: { reshape, letGo, 
         setPress({ object, at: { x: event.clientX, y: event.clientY } });
       },
       onPointerMove: ({ clientX, clientY, shiftKey }: PointerEvent) => {
-        if (!press) return;
+        if (!press || !isDrag()) return;
         const { object: from, at } = press;
         reshape(id, pulled(from, { x: clientX - at.x, y: clientY - at.y }, shiftKey), true);
       },

@@ -3,7 +3,9 @@ import { Circle, Eraser, Minus, Plus, Square, Trash2 } from "lucide-react";
 import type { MouseEvent } from "react";
 import { useLayout } from "../shell/layout";
 import { useEntities, useSelection, useSpace } from "../spaces/context";
+import { useTyping } from "../spaces/typing";
 import { IconButton } from "../ui/IconButton";
+import { readNumber, writeNumber } from "../ui/numbers";
 import { capitalised } from "../ui/words";
 import { LengthField, LiveField } from "./fields";
 import { Filler } from "./Filler";
@@ -43,6 +45,8 @@ export function Inspector({ onDelete, handled, ...props }: InspectorProps) {
   if (!first) return null;
   const object = selection.length === 1 && isObject(first) ? first : undefined;
   const plant = selection.length === 1 && isPlanting(first) ? props.plants.get(first.plantId) : undefined;
+  // While planting, a click that was meant for the bed must not delete it.
+  const mayChange = canEdit && !props.inHand;
 
   return (
     <>
@@ -63,7 +67,7 @@ export function Inspector({ onDelete, handled, ...props }: InspectorProps) {
             {plant?.name ??
               (!object ? `${selection.length} selected` : canEdit ? capitalised(object.kind) : object.name)}
           </h2>
-          {canEdit && object && (
+          {mayChange && object && (
             <IconButton
               icon={object.shape === "ellipse" ? Square : Circle}
               label={object.shape === "ellipse" ? "Make it a rectangle" : "Make it an ellipse"}
@@ -72,7 +76,7 @@ export function Inspector({ onDelete, handled, ...props }: InspectorProps) {
               }
             />
           )}
-          {canEdit && <IconButton icon={Trash2} label="Delete" shortcut="Del" onClick={onDelete} />}
+          {mayChange && <IconButton icon={Trash2} label="Delete" shortcut="Del" onClick={onDelete} />}
         </div>
         {plant && <p>{factsOf(plant, plotOf(space).units)}</p>}
         {plant && !plant.kind && <p className="hint">{TYPICAL}</p>}
@@ -86,6 +90,7 @@ export function Inspector({ onDelete, handled, ...props }: InspectorProps) {
 
 function Measures({ object, commands: { update } }: { object: GardenObject; commands: Commands }) {
   const { space, canEdit } = useSpace();
+  const typing = useTyping();
   const { units } = plotOf(space);
   const { name, width, height, rotation = 0 } = object;
   const unit = UNITS[units].long;
@@ -98,7 +103,13 @@ function Measures({ object, commands: { update } }: { object: GardenObject; comm
     );
   return (
     <>
-      <LiveField label="Name" value={name} onCommit={(name) => update(object, { name })} />
+      <LiveField
+        label="Name"
+        shown={name}
+        read={(text) => (text.trim() ? { value: text.trim() } : { problem: "Type a name." })}
+        onType={(name) => typing.keep(object, name === undefined ? undefined : { name })}
+        onCommit={(name) => typing.save(object, { name })}
+      />
       <div className="row top">
         <LengthField label="Width" cm={width} unit={unit} onCommit={(width) => update(object, { width })} />
         <LengthField
@@ -109,10 +120,9 @@ function Measures({ object, commands: { update } }: { object: GardenObject; comm
         />
         <LiveField
           label="Rotation (°)"
-          type="number"
-          step="any"
-          value={String(rotation)}
-          onCommit={(text) => update(object, { rotation: ((Number(text) % 360) + 360) % 360 })}
+          shown={writeNumber(rotation)}
+          read={(text) => readNumber(text.replace(/[°º]\s*$/, ""))}
+          onCommit={(degrees) => update(object, { rotation: ((degrees % 360) + 360) % 360 })}
         />
       </div>
     </>

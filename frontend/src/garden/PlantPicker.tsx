@@ -8,10 +8,11 @@ import { Field } from "../ui/Field";
 import { Form, type FormValues } from "../ui/Form";
 import { isComposing } from "../ui/keys";
 import { capitalised } from "../ui/words";
+import { readLength } from "./lengths";
 import { plotOf } from "./plan";
 import { PlantIcon } from "./PlantIcon";
 import { factsOf, SUN, TYPICAL, type Plant, type Plants } from "./plants";
-import { rounded, UNITS } from "./units";
+import { UNITS } from "./units";
 
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").trim().toLowerCase();
 
@@ -44,10 +45,9 @@ export function PlantPicker({ plants, onCreate, onPick, onClose }: Props) {
     onPick(id);
     onClose();
   };
-  const create = ({ spacing, days, sun, ...rest }: FormValues) => {
-    const spacingCm = rounded(Number(spacing) * unit.cm);
+  const create = ({ spacingCm, days, sun, ...rest }: FormValues) => {
     const optional = { ...(days && { daysToHarvest: Number(days) }), ...(sun && { sun }) };
-    pick(onCreate({ kind: "plant", spacingCm, ...optional, ...rest }).id);
+    pick(onCreate({ kind: "plant", spacingCm: Number(spacingCm), ...optional, ...rest }).id);
   };
 
   if (adding)
@@ -58,10 +58,8 @@ export function PlantPicker({ plants, onCreate, onPick, onClose }: Props) {
           <div className="row top">
             <Field
               label={`Spacing (${unit.symbol})`}
-              name="spacing"
-              type="number"
-              min={1}
-              step="any"
+              name="spacingCm"
+              read={(text) => readLength(text, unit)}
               required
             />
             <Field label="Days to harvest" name="days" type="number" min={1} />

@@ -1,9 +1,9 @@
-import { useId, useState } from "react";
-import { Options } from "../ui/Field";
+import { useState } from "react";
+import { Field } from "../ui/Field";
 import type { FormValues } from "../ui/Form";
 import { Notice } from "../ui/Notice";
 import { count } from "../ui/words";
-import { LengthField } from "./fields";
+import { lengthReader, writeLength } from "./lengths";
 import type { GardenObject, Plot } from "./plan";
 import { UNITS, type Units } from "./units";
 
@@ -14,31 +14,44 @@ const USUAL: Record<Units, Plot> = {
 
 /** A garden's units and size, for a form. `sizeValues` reads them back. */
 export function SizeFields({ plot, objects = [] }: { plot?: Plot; objects?: GardenObject[] }) {
-  const id = useId();
-  const [changes, setChanges] = useState<Partial<Plot>>({});
-  const { units, widthCm, heightCm } = { ...(plot ?? USUAL[changes.units ?? "metric"]), ...changes };
-  const change = (more: Partial<Plot>) => setChanges({ ...changes, ...more });
-  const unit = UNITS[units].long;
+  const [typed, setTyped] = useState<{ widthCm?: number; heightCm?: number }>({});
+  // The fields start again from these whenever the units change.
+  const [start, setStart] = useState(plot ?? USUAL.metric);
+  const sizeIn = (units: Units): Plot => {
+    const { widthCm, heightCm } = plot ?? USUAL[units];
+    return { units, widthCm: typed.widthCm ?? widthCm, heightCm: typed.heightCm ?? heightCm };
+  };
+  const { widthCm, heightCm } = sizeIn(start.units);
   const outside = objects.filter(({ x, y }) => x > widthCm || y > heightCm).length;
+
+  // Read at every key. A warning that came only on leaving the field would move Save from under the pointer.
+  const side = (label: string, name: keyof typeof typed) => {
+    const unit = UNITS[start.units].long;
+    const read = lengthReader(start[name], unit);
+    return (
+      <Field
+        key={`${name} ${start.units}`}
+        label={`${label} (${unit.symbol})`}
+        name={name}
+        defaultValue={writeLength(start[name], unit)}
+        read={read}
+        onChange={(event) => setTyped({ ...typed, [name]: read(event.target.value).value })}
+        required
+      />
+    );
+  };
   return (
     <>
       <div className="row top">
-        <div className="field">
-          <label htmlFor={id}>Units</label>
-          <select
-            id={id}
-            className="input"
-            name="units"
-            value={units}
-            onChange={(event) => change({ units: event.target.value as Units })}
-          >
-            <Options labels={{ metric: "Metric", imperial: "Imperial" }} />
-          </select>
-        </div>
-        <LengthField label="Width" cm={widthCm} unit={unit} onCommit={(widthCm) => change({ widthCm })} />
-        <LengthField label="Length" cm={heightCm} unit={unit} onCommit={(heightCm) => change({ heightCm })} />
-        <input type="hidden" name="widthCm" value={widthCm} />
-        <input type="hidden" name="heightCm" value={heightCm} />
+        <Field
+          label="Units"
+          name="units"
+          options={{ metric: "Metric", imperial: "Imperial" }}
+          defaultValue={plot?.units}
+          onChoose={(units) => setStart(sizeIn(units as Units))}
+        />
+        {side("Width", "widthCm")}
+        {side("Length", "heightCm")}
       </div>
       {outside > 0 && (
         <Notice tone="warning">

@@ -1,46 +1,62 @@
-import { useId, useState, type ComponentProps } from "react";
+import { useEffect, useEffectEvent, useId, useState } from "react";
+import { Problem } from "../ui/Field";
 import { isComposing } from "../ui/keys";
-import { rounded, type Unit } from "./units";
+import type { Reading } from "../ui/numbers";
+import { toast } from "../ui/toasts";
+import { lengthReader, writeLength } from "./lengths";
+import type { Unit } from "./units";
 
-interface Props extends Pick<ComponentProps<"input">, "type" | "min" | "step"> {
+interface Props<T> {
   label: string;
-  value: string;
-  onCommit: (text: string) => void;
+  shown: string;
+  read: (text: string) => Reading<T>;
+  /** Gets each value on the way, and nothing for text that cannot be saved. */
+  onType?: (value?: T) => void;
+  onCommit: (value: T) => void;
 }
 
 /** Follows its value until it is typed in, and hands back what was typed on Enter or on leaving. */
-export function LiveField({ label, value, onCommit, ...rest }: Props) {
+export function LiveField<T>({ label, shown, read, onType, onCommit }: Props<T>) {
   const id = useId();
   const [typed, setTyped] = useState<string>();
   const [problem, setProblem] = useState("");
-  const commit = (input: HTMLInputElement) => {
-    setProblem(input.validationMessage);
-    if (typed === undefined || !input.validity.valid) return;
-    if (typed !== value) onCommit(typed);
+  const commit = () => {
+    if (typed === undefined) return;
+    const reading = read(typed);
+    if (reading.problem !== undefined) {
+      setProblem(reading.problem);
+      return;
+    }
+    if (typed !== shown) onCommit(reading.value);
     setTyped(undefined);
   };
+
+  // The click that leaves the field may also close its card, and the reason with it.
+  const onGone = useEffectEvent(() => problem && toast(`${label} was not changed. ${problem}`));
+  useEffect(() => () => void onGone(), []);
+
   return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        className="input"
-        autoComplete="off"
-        required
-        value={typed ?? value}
-        onChange={(event) => setTyped(event.target.value)}
-        onBlur={(event) => commit(event.currentTarget)}
-        onKeyDown={(event) =>
-          event.key === "Enter" && !isComposing(event.nativeEvent) && commit(event.currentTarget)
-        }
-        {...rest}
-      />
-      {problem && (
-        <p className="hint" role="alert">
-          {problem}
-        </p>
-      )}
-    </div>
+    <>
+      <div className="field">
+        <label htmlFor={id}>{label}</label>
+        <input
+          id={id}
+          className="input"
+          autoComplete="off"
+          aria-invalid={!!problem}
+          value={typed ?? shown}
+          onChange={({ target: { value: text } }) => {
+            const reading = read(text);
+            setTyped(text);
+            setProblem("");
+            onType?.(reading.problem === undefined && text !== shown ? reading.value : undefined);
+          }}
+          onBlur={commit}
+          onKeyDown={(event) => event.key === "Enter" && !isComposing(event.nativeEvent) && commit()}
+        />
+      </div>
+      <Problem text={problem} />
+    </>
   );
 }
 
@@ -51,16 +67,13 @@ interface LengthProps {
   onCommit: (cm: number) => void;
 }
 
-/** A length that is not typed over keeps its exact centimetres, however it is rounded for show. */
 export function LengthField({ label, cm, unit, onCommit }: LengthProps) {
   return (
     <LiveField
       label={`${label} (${unit.symbol})`}
-      type="number"
-      min={0.01}
-      step="any"
-      value={String(rounded(cm / unit.cm))}
-      onCommit={(text) => onCommit(rounded(Number(text) * unit.cm))}
+      shown={writeLength(cm, unit)}
+      read={lengthReader(cm, unit)}
+      onCommit={onCommit}
     />
   );
 }

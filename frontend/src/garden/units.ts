@@ -1,17 +1,25 @@
 export type Units = "metric" | "imperial";
 
-const INCH = 2.54;
-const FOOT = 12 * INCH;
+export const INCH = 2.54;
+export const FOOT = 12 * INCH;
 
 export interface Unit {
   symbol: string;
   cm: number;
+  /** Of what a field in this unit takes. */
+  examples: string;
 }
 
 /** What beds are measured in, and what plants are. */
 export const UNITS: Record<Units, { long: Unit; short: Unit }> = {
-  metric: { long: { symbol: "m", cm: 100 }, short: { symbol: "cm", cm: 1 } },
-  imperial: { long: { symbol: "ft", cm: FOOT }, short: { symbol: "in", cm: INCH } },
+  metric: {
+    long: { symbol: "m", cm: 100, examples: "1.2 or 120 cm" },
+    short: { symbol: "cm", cm: 1, examples: "30 or 1.2 m" },
+  },
+  imperial: {
+    long: { symbol: "ft", cm: FOOT, examples: "3.5 or 3 ft 6 in" },
+    short: { symbol: "in", cm: INCH, examples: "18 or 1 ft 6 in" },
+  },
 };
 
 export const rounded = (value: number, digits = 2) => Number(value.toFixed(digits));

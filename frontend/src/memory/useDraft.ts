@@ -1,6 +1,4 @@
-import { create } from "zustand";
-import { useShallow } from "zustand/react/shallow";
-import { onTokenChange } from "../auth/token";
+import { draftOf, useDraft as useKept } from "../shell/drafts";
 
 interface Draft {
   content: string;
@@ -8,32 +6,31 @@ interface Draft {
   version: string;
 }
 
-const NONE: ReadonlyMap<string, Draft> = new Map();
-const useDrafts = create(() => ({ drafts: NONE }));
+/** By path. */
+type Drafts = Partial<Record<string, Draft>>;
 
-onTokenChange(() => useDrafts.setState({ drafts: NONE }));
+const NAME = "memory";
 
+const pathsIn = (drafts: Drafts = {}) => Object.keys(drafts).filter((path) => drafts[path]);
+
+// A draft outlasts a reload, but not its tab.
 addEventListener("beforeunload", (event) => {
-  if (useDrafts.getState().drafts.size > 0) event.preventDefault();
+  if (pathsIn(draftOf<Drafts>(NAME).get()).length > 0) event.preventDefault();
 });
 
 export function discardDraft(path: string) {
-  useDrafts.setState(({ drafts }) => ({ drafts: new Map([...drafts].filter(([other]) => other !== path)) }));
+  draftOf<Drafts>(NAME).change((all) => ({ ...all, [path]: undefined }));
 }
 
 /** The paths of the files that have unsaved text. */
 export function useUnsaved(): string[] {
-  return useDrafts(useShallow((state) => [...state.drafts.keys()]));
+  return pathsIn(useKept<Drafts>(NAME)[0]);
 }
 
 /** A file's unsaved text, which outlives a visit to another file or to a space. */
 export function useDraft(path: string) {
-  const change = (next: (draft?: Draft) => Draft | undefined) => {
-    const drafts = new Map(useDrafts.getState().drafts);
-    const draft = next(drafts.get(path));
-    if (draft) drafts.set(path, draft);
-    else drafts.delete(path);
-    useDrafts.setState({ drafts });
-  };
-  return [useDrafts((state) => state.drafts.get(path)), change] as const;
+  const [drafts, changeAll] = useKept<Drafts>(NAME);
+  const change = (next: (draft?: Draft) => Draft | undefined) =>
+    changeAll((all) => ({ ...all, [path]: next(all?.[path]) }));
+  return [drafts?.[path], change] as const;
 }

@@ -1,7 +1,7 @@
 import type { Model } from "../api/types";
 import { Field } from "../ui/Field";
 
-const PRICE = { type: "number", min: 0, step: "any" };
+const PRICE = { type: "number", min: 0, step: "any" } as const;
 
 export function PriceFields({ prices }: Pick<Model, "prices">) {
   return (

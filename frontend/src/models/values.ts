@@ -1,5 +1,5 @@
 import type { ModelCheck, ModelConfig } from "../api/types";
-import { numberIn, type FormValues } from "../ui/Form";
+import { numberIn, valuesOf, type FormValues } from "../ui/Form";
 
 function toPrices({ inputPrice, outputPrice, cachedPrice, cacheWritePrice }: FormValues) {
   if (!inputPrice && !outputPrice && !cachedPrice && !cacheWritePrice) return null;
@@ -35,11 +35,12 @@ export function toConfig(values: FormValues): ModelConfig {
 export function fillIn(form: HTMLFormElement, { suggested }: ModelCheck, typed: Set<string>): string {
   const field = (name: string) => form.elements.namedItem(name) as HTMLInputElement;
   const [window, toolMode, seesImages] = [field("contextTokens"), field("toolMode"), field("seesImages")];
-  const most = typed.has("contextTokens") && window.value ? Number(window.value) : Infinity;
+  const before = numberIn(valuesOf(form).contextTokens);
+  const most = typed.has("contextTokens") && before ? before : Infinity;
   const tokens = Math.min(suggested.contextTokens, most);
   const sees = suggested.seesImages && (seesImages.checked || !typed.has("seesImages"));
   const changes = [
-    tokens !== Number(window.value) && `the context window to ${tokens.toLocaleString("en")} tokens`,
+    tokens !== before && `the context window to ${tokens.toLocaleString("en")} tokens`,
     suggested.toolMode !== toolMode.value && `tool calling to ${suggested.toolMode}`,
     sees !== seesImages.checked && `“Sees images” to ${sees ? "on" : "off"}`,
   ].filter((change) => change !== false);

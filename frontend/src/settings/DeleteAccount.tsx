@@ -1,7 +1,7 @@
 import { navigate } from "wouter/use-browser-location";
 import { api } from "../api/client";
 import { useMe } from "../auth/account";
-import { forgetToken } from "../auth/token";
+import { forgetPerson } from "../auth/token";
 import { Field } from "../ui/Field";
 import { ask } from "../ui/prompts";
 
@@ -30,7 +30,7 @@ function askToDelete(ownName: string) {
     </>,
     async ({ name = "" }) => {
       await api.POST("/api/me/delete", { body: { name } });
-      forgetToken("Your account has been deleted.");
+      forgetPerson("Your account has been deleted.");
       navigate("/", { replace: true });
     },
   );

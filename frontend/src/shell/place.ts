@@ -1,3 +1,6 @@
+import { myId } from "../auth/account";
+import { onSignOut } from "../auth/token";
+
 const KEY = "coldframe.place";
 
 export interface Place {
@@ -7,11 +10,14 @@ export interface Place {
   transcriptId?: string;
 }
 
-export function rememberPlace(place: Place) {
-  localStorage.setItem(KEY, JSON.stringify(place));
+onSignOut(() => localStorage.removeItem(KEY));
+
+export function rememberPlace(userId: string, place: Place) {
+  localStorage.setItem(KEY, JSON.stringify({ userId, ...place }));
 }
 
-/** Where this browser last was. */
+/** Where the person who is signed in last was in this browser. */
 export function lastPlace(): Place {
-  return JSON.parse(localStorage.getItem(KEY) ?? "{}") as Place;
+  const last = JSON.parse(localStorage.getItem(KEY) ?? "{}") as Place & { userId?: string };
+  return last.userId === myId() ? last : {};
 }

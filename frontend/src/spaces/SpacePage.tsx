@@ -13,13 +13,17 @@ import { createAttention } from "./attention";
 import { SpaceContext } from "./context";
 import { useSpaceContents, useSpaces } from "./queries";
 import { Replica } from "./replica";
+import { useLeftOverTyping } from "./typing";
 import { Workspace } from "./Workspace";
 
 export function SpacePage({ spaceId, sessionId, transcriptId }: Place & { spaceId: string }) {
   const { data: contents, error } = useSpaceContents(spaceId);
   const { data: me, error: meError } = useQuery(meQuery);
   const space = useSpaces().data?.find(({ id }) => id === spaceId) ?? contents;
-  useEffect(() => rememberPlace({ spaceId, sessionId }), [spaceId, sessionId]);
+  const myId = me?.id;
+  useEffect(() => {
+    if (myId) rememberPlace(myId, { spaceId, sessionId });
+  }, [myId, spaceId, sessionId]);
 
   if (space && contents && me && !error)
     return (
@@ -52,6 +56,7 @@ interface OpenedProps extends Place {
 function Opened({ space, contents, myId, ...place }: OpenedProps) {
   const [replica] = useState(() => new Replica(contents, myId));
   const [attention] = useState(createAttention);
+  useLeftOverTyping(space.id, replica);
   const open = useMemo(
     () => ({ space, canEdit: space.role !== "viewer", replica, attention }),
     [space, replica, attention],

@@ -49,7 +49,8 @@ export function SettingFields({ schema }: { schema: Schema }) {
         defaultValue={asText(setting.default)}
         required={schema.required?.includes(name)}
         options={options && setting.default == null ? { "": "", ...options } : options}
-        {...(isNumber && !options && { type: "number", step: setting.type === "integer" ? 1 : "any" })}
+        {...(isNumber &&
+          !options && { type: "number", step: setting.type === "integer" ? undefined : "any" })}
       />
     );
   });

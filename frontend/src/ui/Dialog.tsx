@@ -16,15 +16,23 @@ export function Dialog({ title, wide, onClose, children }: Props) {
 
   useLayoutEffect(() => {
     const dialog = ref.current;
-    dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input, textarea")?.focus();
-    return () => dialog?.close();
+    if (!dialog) return;
+    dialog.showModal();
+    dialog.querySelector<HTMLElement>("input, textarea")?.focus();
+    // A button that goes with its row would leave the focus on the page behind.
+    const changes = new MutationObserver(() => document.activeElement === document.body && dialog.focus());
+    changes.observe(dialog, { childList: true, subtree: true });
+    return () => {
+      changes.disconnect();
+      dialog.close();
+    };
   }, []);
 
   return (
     <dialog
       ref={ref}
       className={wide ? "dialog wide" : "dialog"}
+      tabIndex={-1}
       aria-labelledby={titleId}
       // React passes on the event of a dialog inside this one, and of a file chooser.
       onCancel={(event) => event.target === event.currentTarget && onClose()}

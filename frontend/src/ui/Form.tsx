@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
-import type { ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { Failure } from "./Notice";
+import { useLeaveWarning } from "./useLeaveWarning";
 
 export type FormValues = Partial<Record<string, string>>;
 
@@ -42,9 +43,16 @@ export function Form({
   actions,
   children,
 }: Props) {
+  // `isPending` arrives a moment late, which is time enough for a second Enter.
+  const busy = useRef(false);
+  const [hasProse, setHasProse] = useState(false);
+  useLeaveWarning(hasProse);
   const submit = useMutation({
     mutationFn: async (form: HTMLFormElement) => {
       if ((await onSubmit(valuesOf(form))) !== false) form.reset();
+    },
+    onSettled: () => {
+      busy.current = false;
     },
     meta: { showsOwnError: true },
   });
@@ -53,8 +61,12 @@ export function Form({
       className={inline ? "stack inline" : "stack"}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!submit.isPending) submit.mutate(event.currentTarget);
+        if (busy.current) return;
+        busy.current = true;
+        submit.mutate(event.currentTarget);
       }}
+      onChange={({ target }) => target instanceof HTMLTextAreaElement && setHasProse(true)}
+      onReset={() => setHasProse(false)}
     >
       {children}
       <Failure error={submit.error} />

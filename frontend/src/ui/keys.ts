@@ -10,9 +10,10 @@ export function isComposing(event: KeyboardEvent): boolean {
 
 /** Whether the key or paste belongs to a field, a dialog or a menu, and so is no shortcut. */
 export function isTyping(event: Event): boolean {
-  return (
-    event.target instanceof Element && !!event.target.closest("input, textarea, select, dialog, [role=menu]")
-  );
+  const inField =
+    event.target instanceof Element && event.target.closest("input, textarea, select, dialog, [role=menu]");
+  // An open dialog has every key, also when the focus has fallen out of it.
+  return !!(inField || document.querySelector("dialog[open]"));
 }
 
 /** Names a key press, as in "mod+shift+z". */
