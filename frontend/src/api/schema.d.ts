@@ -3629,7 +3629,7 @@ export interface components {
             message: string;
             /**
              * Timezone
-             * @description An IANA name, such as Europe/Paris.
+             * @description An IANA name, such as Europe/Paris. One that the server does not know counts as UTC.
              * @default UTC
              */
             timeZone?: string;
@@ -3790,7 +3790,7 @@ export interface components {
             message?: string;
             /**
              * Timezone
-             * @description An IANA name, such as Europe/Paris.
+             * @description An IANA name, such as Europe/Paris. One that the server does not know counts as UTC.
              * @default UTC
              */
             timeZone?: string;
