@@ -100,7 +100,6 @@ def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, ope
     expect(page.get_by_role("link", name="soil.md")).to_contain_text("Unsaved")
     screen.button("Forget this file for good").click()
     expect(page.get_by_role("dialog")).to_contain_text("In chats")
-    page.screenshot(path=".cache/a.png")
     page.get_by_role("dialog").get_by_role("button", name="Forget for good").click()
     expect(page.locator(".history-summary")).to_have_text(["Update goals", "Update goals", "Update soil.md"])
 
@@ -108,9 +107,7 @@ def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, ope
     page.get_by_role("button", name="Update soil.md").click()
     screen.to_dark_phone()
     expect(screen.button("Forget for good")).to_be_visible()
-    page.screenshot(path=".cache/b.png")
     screen.button("Forget for good").click()
     assert screen.faults() == []
-    page.screenshot(path=".cache/c.png")
     page.get_by_role("dialog").get_by_role("button", name="Forget for good").click()
     expect(page.locator(".history-summary")).to_have_text(["Update goals"] * 2)
