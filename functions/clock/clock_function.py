@@ -11,4 +11,4 @@ deployment = Deployment(builtin_models())
 
 def handler(event: Json, context: LambdaContext) -> None:
     with deployment.invocation(context) as app:
-        clock.answer(app.clock, event)
+        clock.answer(app, event)

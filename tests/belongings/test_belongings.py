@@ -3,18 +3,18 @@
 import io
 import json
 import sqlite3
-import time
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import httpx2
 import pytest
 
 from coldframe.belongings.erasure import Erasure
 from coldframe.storage.formats import FORMAT
-from coldframe.testing import Call, Step
+from coldframe.testing import Call, Gate, Step
 from tests.repositories.parts import Project
-from tests.support.due_work import fall_due, pending
+from tests.support.due_work import let_time_pass, pending
 from tests.support.git import Git, remote_url
 from tests.support.jobs import cast, settled
 from tests.support.media import PNG, FakeProviders
@@ -96,19 +96,14 @@ def test_an_export_holds_all_that_is_the_persons_and_nothing_of_anyone_elses(ann
 def test_deleting_a_person_leaves_nothing_of_theirs_but_what_they_put_in_shared_spaces(server, ann, shared, tmp_path):
     ok(ann.post("/api/me/export"))
     eventually(lambda: ok(ann.get("/api/me/export"))["url"])
-    user_id, storage = ok(ann.get("/api/me"))["id"], server.app.storage
+    user_id = ok(ann.get("/api/me"))["id"]
     assert "your own name" in refusal(ann.post("/api/me/delete", json={"name": "bob"}), 422)
     ok(ann.post("/api/me/delete", json={"name": "Ann"}))
     refusal(ann.get("/api/me"), 401)
     eventually(lambda: [member["role"] for member in ok(shared.person.get(shared.path))["members"]] == ["owner"])
     assert shared.texts() == ["for both"]
 
-    def time_passes():
-        due = pending(storage)
-        fall_due(storage, [record for record in due if record.due > time.time() + 60])
-        return not due
-
-    eventually(time_passes)
+    let_time_pass(server.app)
     with closing(sqlite3.connect(next((tmp_path / "data").glob("*.db")))) as database:
         rows = [row for row in database.iterdump() if row.startswith("INSERT")]
     assert [row for row in rows if "hers" in row] == []
@@ -141,3 +136,65 @@ def test_the_last_administrator_can_go_only_if_nobody_else_is_here(serve):
     eventually(lambda: not server.app.clock.is_scheduled(Erasure.LEAVE, ann_id))
     assert not server.app.accounts.find("ann")
     assert ok(server.person("ann").get("/api/me"))["admin"]
+
+
+@pytest.mark.parametrize("storage", ["embedded", pytest.param("aws", marks=pytest.mark.slow)], indirect=True)
+def test_a_deleted_persons_links_end_at_once(serve, storage):
+    server = serve()
+    _, ann = map(server.person, ("root", "ann"))
+    chat = (board := ann.new_space()).new_session()
+    upload = ok(ann.post(f"{chat.path}/attachments", json={"name": "list.txt", "size": 4}))
+    image = ok(ann.post(f"{board.path}/image-uploads", json={"size": len(PNG)}))
+    with httpx2.Client(base_url=server.url, verify=False) as anyone:
+        anyone.put(upload["url"], content=b"hers").raise_for_status()
+        anyone.put(image["url"], content=PNG).raise_for_status()
+        ok(ann.post(f"{chat.path}/attachments/{upload['id']}/complete"))
+        placed = ok(ann.post(f"{board.path}/image-uploads/{image['id']}/complete"))["url"]
+        ok(ann.post("/api/me/export"))
+        export = eventually(lambda: ok(ann.get("/api/me/export"))["url"])
+        links = [
+            export,
+            ok(ann.get(f"{chat.path}/attachments/{upload['id']}/link"))["url"],
+            ann.get(placed).headers["location"],
+        ]
+        assert [anyone.get(link).status_code for link in links] == [200] * 3
+
+        ok(ann.post("/api/me/delete", json={"name": "ann"}))
+        assert anyone.get(export).is_client_error
+        eventually(lambda: all(anyone.get(link).is_client_error for link in links))
+
+
+def test_a_removed_member_finds_and_deletes_their_chats_and_sees_nothing_of_the_space(server, ann, model):
+    bob, gate = server.person("bob"), Gate()
+    board = bob.new_space("Before")
+    chat, other = board.share(ann).new_session(), ann.new_space().new_session()
+    upload = ok(ann.post(f"{chat.path}/attachments", json={"name": "list.txt", "size": 4}))
+    ok(ann.put(upload["url"], content=b"hers"))
+    timing = {"repeat": "once", "date": "2999-01-01", "time": "08:00"}
+    ok(ann.post("/api/schedules", json={"sessionId": chat.id, "prompt": "Later", "timing": timing}))
+    cast(model, {"Go": [Call("spawn_sub_agent", type="generic", prompt="Work"), "Ok."], "Work": [Step(gate, "Done.")]})
+    chat.ask("Go on")
+    gate.wait_reached()
+    ok(bob.delete(f"{board.path}/members/ann"))
+    ok(bob.patch(board.path, json={"name": "Renamed since"}))
+
+    assert [(each["id"], each["title"]) for each in ok(ann.get("/api/me/left-sessions"))["items"]] == [
+        (chat.id, "Go on")
+    ]
+    for path in (board.path, chat.path, f"{chat.path}/messages"):
+        refusal(ann.get(path), 404)
+    ok(ann.post("/api/me/export"))
+    assert b"Renamed" not in ann.get(eventually(lambda: ok(ann.get("/api/me/export"))["url"])).content
+    refusal(bob.delete(chat.path), 404)
+
+    ok(ann.delete(chat.path))
+    gate.open()
+    assert ok(ann.get("/api/me/left-sessions"))["items"] == ok(ann.get("/api/schedules"))["items"] == []
+    eventually(lambda: not pending(server.app.storage, "job"))
+    let_time_pass(server.app, "purge-session")
+    records = server.app.storage.records
+    assert [records.list(f"{group}/{board.id}") for group in ("sessions", "channels", "jobs", "attachments")] == [
+        []
+    ] * 4
+    assert server.app.storage.blobs.list("attachments/") == []
+    ok(ann.get(other.path))

@@ -198,6 +198,19 @@ def test_people_go_on_where_they_left_off(back_then, start, model, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_label_goes_with_its_chat_and_a_name_with_its_account(back_then, start):
+    opened = start()
+    ann, bob, path = opened.ann, opened.people["bob"], f"{opened.space('Plans').path}/change-sets"
+    assert "Plan" in [each["summary"] for each in ok(ann.get(path))["items"]]
+    ok(ann.post(f"{opened.chat('Planning').path}/clear"))
+    assert "Plan" not in [each["summary"] for each in ok(ann.get(path))["items"]]
+
+    assert "bob" in ann.get(path).text
+    ok(bob.post("/api/me/delete", json={"name": "bob"}))
+    assert {each["actor"]["name"] for each in ok(ann.get(path))["items"]} == {"ann", "Someone who has left"}
+
+
+@pytest.mark.slow
 def test_work_that_was_cut_off_is_finished(back_then, start, model, tmp_path):
     cast(model, {"": ["Finished."]})
     back_then.shift(timedelta(minutes=11))

@@ -161,7 +161,14 @@ def test_a_member_finds_and_exports_a_chat_then_exports_and_deletes_everything(s
     assert name == "When to sow.md"
     assert "in March." in file.read_text()
 
-    open_settings(screen, "Your data")
+    left = ann.new_space()
+    model.script("Noted.")
+    left.share(bo).new_session().ask("Before I was removed")
+    ok(ann.delete(f"{left.path}/members/bo"))
+    section = open_settings(screen, "Your data")
+    screen.button("Delete “Before I was removed”").click()
+    screen.confirm("Delete")
+    expect(section).not_to_contain_text("Before I was removed")
     expect(screen.link("MCP servers")).to_have_count(0)
     screen.button("Prepare an export").click()
     _, file = screen.download(screen.button("Download").click)

@@ -18,7 +18,7 @@ from tests.support.processes import serving
 
 def expire_leases(pair):
     fall_due(pair.storage, pending(pair.storage))
-    pair.second.app.clock.tick()
+    pair.second.app.clock.tick(limit=1000)
 
 
 def check(board, chat):

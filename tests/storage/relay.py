@@ -29,6 +29,10 @@ class Relay(ThreadingHTTPServer):
     def operations(self):
         return [operation for operation, _ in self.seen]
 
+    def let_pass(self, operation, times=1):
+        """So that the next plan is for a later request."""
+        self.plans[operation].extend([lambda forward: forward()] * times)
+
     def lose_answer(self, operation):
         """Carry out the next such request, then hang up."""
         self.plans[operation].append(lambda forward: forward() and None)

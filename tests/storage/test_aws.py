@@ -6,12 +6,15 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import boto3
 import httpx2
 import pytest
+import time_machine
 
 from coldframe.errors import Conflict, Unavailable
 from coldframe.storage import Record, Row
@@ -54,22 +57,25 @@ def s3_error(code):
 
 
 def test_an_append_whose_answer_was_lost_succeeds_once(relay, relayed):
+    relay.let_pass("PutItem")  # The note that comes before a large value.
     relay.lose_answer("PutItem")
 
     relayed.log.append("a", row := Row(1, large(1)))
 
-    assert relay.operations == ["PUT", "PutItem", "PutItem"]
+    assert relay.operations == ["PutItem", "PUT", "PutItem", "PutItem"]
     assert relayed.log.read("a") == [row]
 
 
 def test_record_writes_whose_answers_were_lost_succeed_and_leak_nothing(relay, relayed, objects):
     relayed.records.put(first := Record("g", "k", large(1)), expect=None)
 
+    relay.let_pass("PutItem", 3)  # A note for each value, and the try that finds the old one to be large.
     relay.lose_answer("PutItem")
     relayed.records.put(second := Record("g", "k", large(2)), expect=first.version)
     assert relayed.records.get("g", "k") == second
     assert len(objects()) == 1
 
+    relay.let_pass("DeleteItem")
     relay.lose_answer("DeleteItem")
     relayed.records.delete(second)
     assert relayed.records.get("g", "k") is None
@@ -86,6 +92,7 @@ def test_a_conditional_blob_put_whose_answer_was_lost_succeeds(relay, relayed):
 
 
 def test_a_write_that_was_unavailable_can_be_repeated(relay, impatient, objects):
+    relay.let_pass("PutItem")
     relay.lose_answer("PutItem")
     with pytest.raises(Unavailable, match="DynamoDB did not answer"):
         impatient.log.append("a", row := Row(1, large(1)))
@@ -205,6 +212,7 @@ def test_large_values_leave_no_blob_once_beaten_replaced_or_deleted(aws, objects
 
 
 def test_deleting_a_log_removes_the_blob_of_an_append_that_never_landed(relay, impatient, objects):
+    relay.let_pass("PutItem")
     relay.answer("PutItem", 500, "{}")
     with pytest.raises(Unavailable):
         impatient.log.append("a", Row(1, large(1)))
@@ -213,6 +221,28 @@ def test_deleting_a_log_removes_the_blob_of_an_append_that_never_landed(relay, i
     impatient.log.delete("a")
 
     assert objects() == []
+
+
+def test_the_blobs_of_writes_that_were_cut_off_are_swept_after_an_hour(relay, impatient, objects):
+    records = impatient.records
+    records.put(kept := Record("g", "kept", large(1)), expect=None)
+    records.put(deleted := Record("g", "deleted", large(2)), expect=None)
+    with time_machine.travel(timedelta(hours=2)) as traveller:
+        assert records.due(time.time(), limit=10) == []
+        relay.let_pass("PutItem")
+        relay.answer("PutItem", 500, "{}")
+        with pytest.raises(Unavailable):
+            records.put(Record("g", "kept", large(3)), expect=kept.version)
+        relay.answer("DELETE", 500, s3_error("InternalError"))
+        records.delete(deleted)
+
+        assert records.due(float("inf"), limit=10) == []
+        assert len(objects()) == 3
+        traveller.shift(timedelta(hours=2))
+        assert records.due(time.time(), limit=10) == []
+
+    assert len(objects()) == 1
+    assert records.get("g", "kept") == kept
 
 
 def test_a_write_stands_even_if_the_old_blob_cannot_be_removed(relay, impatient, caplog):

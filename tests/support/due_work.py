@@ -1,9 +1,11 @@
 """What the clock has on record, and letting its time come."""
 
+import time
 from dataclasses import replace
 
 from coldframe.errors import Conflict
 from coldframe.ids import new_id
+from tests.support.people import eventually
 
 
 def pending(storage, *kinds):
@@ -20,3 +22,17 @@ def fall_due(storage, records):
         except Conflict:
             untouched = False
     return untouched
+
+
+def let_time_pass(app, *kinds):
+    """Have the clock do all that is planned, of some kinds or of all, and all that follows from it."""
+
+    def is_done():
+        waiting = pending(app.storage, *kinds)
+        # One that is due within a lease is being worked on.
+        fall_due(app.storage, [record for record in waiting if record.due > time.time() + app.settings.lease_seconds])
+        app.clock.tick()
+        return not waiting
+
+    fall_due(app.storage, pending(app.storage, *kinds))
+    eventually(is_done)

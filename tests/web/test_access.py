@@ -151,6 +151,7 @@ ROWS = {
     "DELETE /api/usage/people/{id}/budget": Row(403, 403),
     "GET /api/me/export": Row(200, 200),
     "POST /api/me/export": Row(202, 202),
+    "GET /api/me/left-sessions": Row(200, 200),
     "POST /api/me/delete": Row(422, 422, {"json": {"name": "ann's"}}, owner=422),
     # What these do for an administrator needs a real server, and is in tests/mcp_servers.
     "GET /api/mcp-servers": Row(403, 403),

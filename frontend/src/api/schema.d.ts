@@ -571,7 +571,10 @@ export interface paths {
         get: operations["getSession"];
         put?: never;
         post?: never;
-        /** Delete Session */
+        /**
+         * Delete Session
+         * @description With its jobs, attachments and schedules. Its owner may do so even after losing its space.
+         */
         delete: operations["deleteSession"];
         options?: never;
         head?: never;
@@ -2090,6 +2093,26 @@ export interface paths {
          * @description Start making a zip file of all the caller's data. Ask again with GET until it is ready.
          */
         post: operations["startDataExport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/me/left-sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Left Sessions
+         * @description The caller's sessions in spaces of which they are no longer a member. They can only be exported and deleted.
+         */
+        get: operations["listLeftSessions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -8746,6 +8769,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DataExport"];
+                };
+            };
+            /** @description A problem document, whose `detail` names the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listLeftSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SessionShown_"];
                 };
             };
             /** @description A problem document, whose `detail` names the cause. */

@@ -16,8 +16,8 @@ function askToDelete(ownName: string) {
           the spaces in which you are alone.
         </li>
         <li>
-          A space with other members passes on to them. It keeps what you put there, and your name in its
-          history.
+          A space with other members passes on to them. It keeps what you put there. Its history calls you
+          “Someone who has left”.
         </li>
         <li>The server's backups, if it has any, hold your data until they expire.</li>
       </ul>

@@ -40,7 +40,7 @@ export function SpaceHeader() {
   const leave = () =>
     askToConfirm(
       { title: `Leave “${space.name}”?`, action: "Leave" },
-      "Only an owner can let you back in.",
+      "Only an owner can let you back in. Your chats here can still be deleted, under Settings, Your data.",
       async () => {
         await removeMember(space.id, me?.name ?? "");
         navigate("/");

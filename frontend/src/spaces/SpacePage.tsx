@@ -40,6 +40,9 @@ export function SpacePage({ spaceId, sessionId, transcriptId }: Place & { spaceI
   return (
     <Empty icon={SearchX} title="This space cannot be opened">
       <p>{problem.message}</p>
+      <p>
+        If you were a member, your chats there are under <Link href="/settings/data">Your data</Link>.
+      </p>
       <Link className="button" href="/">
         Go to your spaces
       </Link>

@@ -139,6 +139,10 @@ class Accounts:
         self._vacate_roles(user)  # Again, in case the erasure was cut off.
         self._accounts.put(user.id, Account(user=account.user))
 
+    def exist(self) -> bool:
+        """Whether there has ever been one."""
+        return bool(self._accounts.list(limit=1))
+
     def is_alone(self, user: User) -> bool:
         page = self.page(None, 100)
         return not page.next and all(other.id == user.id for other in page.items)

@@ -21,7 +21,8 @@ from coldframe.app.stacks import open_stacks
 from coldframe.app.toolboxes import checked, load, read_settings
 from coldframe.app.turn_reads import TurnReads
 from coldframe.attachments import Attachments
-from coldframe.clock import Clock, Lease, Threads
+from coldframe.belongings import Scrubber
+from coldframe.clock import Clock, Threads
 from coldframe.clock.clock import Handler, Wake
 from coldframe.clock.cut_off import seconds_left
 from coldframe.jobs import Jobs
@@ -115,6 +116,8 @@ class App:
         self.clock = Clock(
             self.storage.records, self._threads, lease_seconds=settings.lease_seconds, wake=_wake(settings)
         )
+        self.scrubber = Scrubber(self.storage.disk, self.clock) if self.storage.disk else None
+        self.storage = replace(self.storage, vault=self.scrubber or self.storage.vault)
         self.accounts = open_accounts(settings, self.storage)
         self.people = People(settings, self.accounts, self.clock)
         self.sign_in = SignIn(settings, self.accounts, self.people)
@@ -201,13 +204,14 @@ class App:
         self.clock.on(Departures.DUE, self.departures.finish)
         self.clock.on(Spaces.SNAPSHOT, self.spaces.take_snapshot)
         self.clock.on(Spaces.SETTINGS, self.spaces.copy_settings)
-        self.clock.on(Spaces.PURGE, partial(self.spaces.purge, dependants=self._purge_space))
-        self.clock.on(Sessions.PURGE, self._purge_session)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Keep the clock going. Work that is still under way at the end is resumed by the next start."""
         self.models.discover()
+        self.belongings.leftovers.begin()
+        if self.scrubber:
+            self._threads.start(self.scrubber.remove_stray_files)
         stop = threading.Event()
         self._threads.start(partial(self.clock.tick_until, stop, every=self.settings.clock_seconds))
         try:
@@ -219,16 +223,3 @@ class App:
     def settle(self) -> None:
         """Wait for the work in the background, for as long as Lambda leaves time."""
         self._threads.join(min(seconds_left() - _SHUTDOWN_SECONDS, threading.TIMEOUT_MAX))
-
-    def _purge_session(self, lease: Lease) -> None:
-        self.sessions.purge(lease, dependants=self.purge_within, cleared=self.attachments.purge_cleared)
-
-    def purge_within(self, scope: str) -> None:
-        """Remove what hangs on a session, or on all the sessions of a space."""
-        self.jobs.directory.purge(scope)
-        self.attachments.purge(scope)
-
-    def _purge_space(self, space_id: str) -> None:
-        self.purge_within(space_id)
-        self.media.purge_space(space_id)
-        self.sessions.purge_space(space_id)

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from coldframe.belongings import Archivist, Belongings, Erasure, Exports
+from coldframe.belongings import Archivist, Belongings, Erasure, Exports, Leftovers, Purges
+from coldframe.sessions import Sessions
+from coldframe.spaces import Spaces
 
 if TYPE_CHECKING:
     from coldframe.app.app import App
@@ -22,6 +24,14 @@ def open_belongings(app: "App") -> Belongings:
         meter=app.meter,
     )
     exports = Exports(app.storage, app.clock, archivist)
+    purges = Purges(
+        spaces=app.spaces,
+        sessions=app.sessions,
+        jobs=app.jobs,
+        attachments=app.attachments,
+        media=app.media,
+        schedules=app.schedules,
+    )
     erasure = Erasure(
         accounts=app.accounts,
         people=app.people,
@@ -30,7 +40,8 @@ def open_belongings(app: "App") -> Belongings:
         sessions=app.sessions,
         repositories=app.repositories,
         clock=app.clock,
-        purge_within=app.purge_within,
+        exports=exports,
+        dependants=purges,
         purges=[
             app.memories.purge,
             app.schedules.purge,
@@ -43,6 +54,22 @@ def open_belongings(app: "App") -> Belongings:
             app.spaces.directory.purge_memberships,
         ],
     )
+    leftovers = Leftovers(
+        app.storage.records,
+        app.clock,
+        accounts=app.accounts,
+        spaces=app.spaces,
+        sessions=app.sessions,
+        jobs=app.jobs,
+        media=app.media,
+        sweeps=[app.schedules.sweep, app.sessions.sweep_threads, app.repositories.sweep],
+    )
     app.clock.on(Erasure.LEAVE, erasure.leave)
-    app.clock.on(Erasure.PURGE, erasure.purge)
-    return Belongings(exports, erasure)
+    for kind, purge in (
+        (Sessions.PURGE, purges.session),
+        (Spaces.PURGE, purges.space),
+        (Erasure.PURGE, erasure.purge),
+        (Leftovers.DUE, leftovers.look),
+    ):
+        app.clock.on(kind, app.scrubber.after(purge) if app.scrubber else purge)
+    return Belongings(exports, erasure, leftovers)

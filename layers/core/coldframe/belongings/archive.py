@@ -59,8 +59,8 @@ class Archivist:
         yield "account.json", _json(account | {"schedules": self.schedules.of(user.id)})
         yield from self._memory(user)
         for space in self.spaces.directory.ever_of(user):
-            folder = f"spaces/{_name(space.name, space.id)}"
-            # Their sessions stay theirs when they leave a space, but what it holds does not.
+            # Their sessions stay theirs when they leave a space, but what it holds, or is called now, does not.
+            folder = f"spaces/{_name(space.name if user.id in space.members else 'Left', space.id)}"
             if user.id in space.members:
                 yield from ((f"{folder}/{name}", data) for name, data in self._space(user, space))
             for session in self.sessions.of(user, space.id):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from coldframe.accounts import Accounts, User
+from coldframe.belongings.exports import Exports
+from coldframe.belongings.purges import Purges
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.errors import Invalid
 from coldframe.people import Departures, People
@@ -24,8 +26,8 @@ class Erasure:
     sessions: Sessions
     repositories: Repositories
     clock: Clock
-    purge_within: Callable[[str], None]
-    """Removes what hangs on a session."""
+    exports: Exports
+    dependants: Purges
     purges: Sequence[Callable[[str], None]]
     """Each removes one sort of thing that a user has."""
 
@@ -35,6 +37,7 @@ class Erasure:
         self.clock.hold(self.LEAVE, user.id)
         self.people.erase(user)
         self.clock.schedule(self.LEAVE, user.id)
+        self.exports.purge(user.id)
 
     def leave(self, lease: Lease) -> None:
         """Each step is safe to repeat."""
@@ -44,6 +47,7 @@ class Erasure:
                 self.clock.schedule(self.PURGE, user.id, delay=PURGE_DELAY)
                 self.accounts.release_names(user)
                 self.departures.stop_work(user)
+                self._end_links(user)
                 self._give_up_spaces(user)
                 for repository in self.repositories.open_all(user):
                     repository.delete()
@@ -53,10 +57,19 @@ class Erasure:
         user = self.accounts.get(lease.subject)
         with lease.kept():
             for space in self.spaces.directory.ever_of(user):
-                self.sessions.purge_of(user, space.id, dependants=self.purge_within)
+                self.sessions.purge_of(user, space.id, dependants=self.dependants.within)
             for purge in self.purges:
                 purge(user.id)
         lease.release()
+
+    def _end_links(self, user: User) -> None:
+        """A signed link cannot be revoked, so the files that links may lead to go now, ahead of the purge."""
+        self.exports.purge(user.id)
+        for space in self.spaces.directory.ever_of(user):
+            if list(space.members) == [user.id]:
+                self.dependants.media.purge_space(space.id)
+            for session in self.sessions.of(user, space.id):
+                self.dependants.attachments.purge(session.id)
 
     def _give_up_spaces(self, user: User) -> None:
         as_before = user.model_copy(update={"disabled": False})

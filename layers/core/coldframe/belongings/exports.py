@@ -65,6 +65,7 @@ class Exports:
         if export.status == "preparing":
             with lease.kept():
                 self._table.put(user.id, self._prepare(user, export))
+            return self._look(lease)  # Its person may have been deleted meanwhile.
         return lease.postpone(left)
 
     def _prepare(self, user: User, export: _Stored) -> _Stored:

@@ -36,17 +36,19 @@ class PackFolder:
         persist(partial(self._blobs.put, self.prefix + name, data))
         return name
 
+    def names(self) -> list[str]:
+        return [key.removeprefix(self.prefix) for key in self._blobs.list(self.prefix)]
+
     def sweep(self, kept: Container[str], revision: int) -> None:
         """Once a revision has landed, delete the packs that were joined, or whose writers lost a race or crashed."""
         with suppress(Unavailable):  # The next sweep finds what this one leaves.
             self.remove_others(kept, revision)
 
     def remove_others(self, kept: Container[str], revision: int) -> None:
-        for key in self._blobs.list(self.prefix):
-            name = key.removeprefix(self.prefix)
+        for name in self.names():
             # One for a later revision may be about to land.
             if name not in kept and revision_of(name) <= revision:
-                self._blobs.delete(key)
+                self._blobs.delete(self.prefix + name)
 
     def purge(self) -> None:
         for key in self._blobs.list(self.prefix):

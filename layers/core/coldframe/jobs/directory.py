@@ -35,6 +35,10 @@ class JobDirectory:
         """With no check of who asks."""
         return self._table(job_id).get(job_id)
 
+    def of(self, session: Session) -> list[Job]:
+        """All that began in a person's session, oldest first: proposals too, and those from before a clearing."""
+        return self._table(session.id).list(prefix=f"{session.id}-")
+
     def page(self, session: Session, cleared_at: int, cursor: str | None, limit: int) -> Page[Job]:
         """Newest first: a session's since it was last cleared, or those that a channel ran or started."""
         read = partial(self._table(session.id).list, prefix=f"{root_of(session.id)}-", limit=limit + 1, reverse=True)
@@ -82,6 +86,10 @@ class JobDirectory:
             "all", lambda found: _UnderWay(calls={job.id: ""} | (found.calls if found else {}))
         )
         return job
+
+    def remove(self, job: Job) -> None:
+        """Unless it has changed since it was read."""
+        self._table(job.id).delete(job.id, only=job)
 
     def purge(self, scope: str) -> None:
         """Remove the jobs of a space or a session, by its id."""

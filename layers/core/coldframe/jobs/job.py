@@ -61,7 +61,7 @@ class Job(Data):
 
     created_at: datetime = Field(default_factory=now)
     spawned: bool = False
-    """False while it is only proposed. If its call never commits, it stays so, and nobody sees it."""
+    """False while it is only proposed. If its call never commits, nobody sees it, and it is removed."""
     deadline: float | None = None
     """Set when it is handed to a runner, and put off for as long as it waits for its channel."""
     started_at: datetime | None = None

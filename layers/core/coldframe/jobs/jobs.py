@@ -21,6 +21,7 @@ from coldframe.jobs.channels import Channels
 from coldframe.jobs.directory import MISSING, JobDirectory
 from coldframe.jobs.job import Job, Outcome
 from coldframe.jobs.kinds import JobKind
+from coldframe.jobs.proposals import Proposals
 from coldframe.jobs.settings import JobSettings
 from coldframe.models.chat import Abort, Usage
 from coldframe.sessions import Session
@@ -55,6 +56,7 @@ class Jobs:
         self.kinds: dict[str, JobKind] = {}
         self.directory = JobDirectory(records)
         self.channels = Channels(services, turns)
+        self.proposals = Proposals(self.directory, services.sessions, services.clock)
         self.find = self.directory.find
 
     def get(self, user: User, job_id: str) -> Job:
@@ -80,6 +82,8 @@ class Jobs:
         jobs = [self._new(ctx, task) for task in tasks]
         for earlier, later in pairwise(jobs):
             earlier.then, later.after = later.id, earlier.id
+        for job in jobs:
+            self.proposals.watch(job)
         self.directory.add(jobs, ctx.call.key, lambda others: self._require_room(jobs[0], others))
         ctx.space.effects.append(Effect(kind="job", ref=jobs[0].id, words=f"started {self.kinds[jobs[0].kind].noun}"))
         return jobs

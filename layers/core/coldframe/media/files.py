@@ -11,6 +11,7 @@ from coldframe import text
 from coldframe.data import Data, now
 from coldframe.errors import Invalid, NotFound
 from coldframe.file_types import SIGNATURES, suffix_of
+from coldframe.ids import space_of
 from coldframe.jobs import Job
 from coldframe.media.config import Medium
 from coldframe.storage import Blobs
@@ -61,14 +62,14 @@ class Files:
     def store(self, job: Job, medium: Medium, data: bytes) -> File:
         if not (suffix := suffix_of(medium, data)):
             raise Invalid(f"The provider sent a file that is no {accepted(medium)}, so it was not kept.")
-        return self.put(File(job.space_id, f"{_stem(job)}.{suffix}"), data)
+        return self.put(File(job.space_id, f"{_stem(job.id)}.{suffix}"), data)
 
     def put(self, file: File, data: bytes) -> File:
         self._blobs.put(file.key, data)
         return file
 
-    def made_by(self, job: Job) -> File | None:
-        return self.named(job.space_id, _stem(job))
+    def made_by(self, job_id: str) -> File | None:
+        return self.named(space_of(job_id), _stem(job_id))
 
     def named(self, space_id: str, stem: str) -> File | None:
         """Whatever its suffix."""
@@ -97,6 +98,9 @@ class Files:
             if blob := self._blobs.get(key):
                 yield key.rpartition("/")[2], blob.data
 
+    def delete(self, file: File) -> None:
+        self._blobs.delete(file.key)
+
     def purge(self, space_id: str) -> None:
         for key in self._blobs.list(_folder(space_id)):
             self._blobs.delete(key)
@@ -110,6 +114,6 @@ def _folder(space_id: str) -> str:
     return f"media/{space_id}/"
 
 
-def _stem(job: Job) -> str:
+def _stem(job_id: str) -> str:
     """The same at every try of a job, and short, because models copy these URLs."""
-    return hashlib.sha256(job.id.encode()).hexdigest()[:16]
+    return hashlib.sha256(job_id.encode()).hexdigest()[:16]

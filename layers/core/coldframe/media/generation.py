@@ -44,7 +44,7 @@ class Generation:
             self._order(run)
         if _ticket(run):
             return Next("poll", self.poll_seconds)
-        if self.files.made_by(run.job):
+        if self.files.made_by(run.job.id):
             return Next("store")
         raise ColdframeError(f"The job was interrupted. {_UNKNOWN}")
 
@@ -61,7 +61,7 @@ class Generation:
         return Next("poll", min(max(waited / 4, self.poll_seconds), 10 * self.poll_seconds))
 
     def store(self, run: Run) -> Done:
-        if not (file := self.files.made_by(run.job)):
+        if not (file := self.files.made_by(run.job.id)):
             with self._size_limit():
                 data = self._queue().fetch(Ticket(**run.job.state["ticket"]), most_bytes=self.most_bytes)
             file = self.files.store(run.job, self.medium, data)

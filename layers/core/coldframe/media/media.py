@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from coldframe.agent import Context, ToolContext
 from coldframe.data import Data
 from coldframe.errors import NotFound
-from coldframe.jobs import Job, JobKind, Jobs
+from coldframe.jobs import Job, JobKind, Jobs, Run
 from coldframe.jobs.job import Status
 from coldframe.media.config import Medium
 from coldframe.media.files import Files
 from coldframe.media.orders import Order
 from coldframe.media.providers import Providers
 from coldframe.media.settings import MediaSettings
+from coldframe.media.strays import Strays
 from coldframe.media.uploads import Uploads
 from coldframe.models.chat import Abort
 from coldframe.spaces import Space
@@ -44,6 +45,7 @@ class Media:
         self.providers = Providers(storage.records, settings.media_providers(), storage.vault)
         self.files = Files(storage.blobs)
         self.uploads = Uploads(self.files, storage.blobs, jobs.services.clock, settings.max_image_bytes)
+        self.strays = Strays(self.files, jobs.services.spaces, jobs.services.clock)
         self.kinds = {
             "image": self._kind("image", "making an image", settings.image_seconds, settings.max_image_bytes),
             "video": self._kind("video", "making a video", settings.video_seconds, settings.max_video_bytes),
@@ -80,6 +82,11 @@ class Media:
 
     def _kind(self, medium: Medium, noun: str, seconds: float, most_bytes: int) -> JobKind:
         generation = partial(self._generation, medium, most_bytes)
+
+        def stop(run: Run) -> None:
+            self.strays.watch(run.job)
+            generation().stop(run)
+
         return JobKind(
             family="media",
             noun=noun,
@@ -89,7 +96,7 @@ class Media:
                 "poll": lambda run: generation().poll(run),
                 "store": lambda run: generation().store(run),
             },
-            stop=lambda run: generation().stop(run),
+            stop=stop,
         )
 
     def _generation(self, medium: Medium, most_bytes: int) -> "Generation":

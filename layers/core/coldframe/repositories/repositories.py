@@ -82,6 +82,11 @@ class Repositories:
         except NameTaken:  # Another push created it first.
             return self.open(user, name).push(push)
 
+    def sweep(self, user_id: str) -> None:
+        store = self._store(user_id)
+        for state in store.all():
+            store.purge(state.name, state.id)
+
     def _unborn(self, user: User, name: str) -> Repository:
         check_name(name)
         store = self._store(user.id)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PURGE = "purge-repository"
+"""Removes the packs that a repository does not name: all of them, if it is gone."""
 
 
 class NameTaken(Conflict):
@@ -94,7 +95,7 @@ class Store:
                 return draft.state, result
 
     def delete(self, state: State) -> None:
-        self._schedule_purge(state)
+        self.plan_purge(state)
         # Another repository may have taken the name meanwhile, and no purge is scheduled for that one.
         while (record := self.storage.records.get(self._group, state.name.lower())) and (
             State.model_validate_json(record.value).id == state.id
@@ -103,10 +104,20 @@ class Store:
                 self.storage.records.delete(record)
                 return
 
+    def plan_purge(self, state: State) -> None:
+        self.clock.schedule(PURGE, f"{self.user_id}/{state.name}/{state.id}", delay=PURGE_DELAY)
+
     def purge(self, name: str, repository_id: str) -> None:
-        """Delete a repository's packs, unless it exists."""
-        if not (state := self.get(name)) or state.id != repository_id:
-            self._folder(repository_id).purge()
+        folder, record = self._folder(repository_id), self.storage.records.get(self._group, name.lower())
+        if not record or (state := State.model_validate_json(record.value)).id != repository_id:
+            folder.purge()
+        elif {*folder.names()} - {*state.packs}:
+            # A pack for the next revision may be about to land. Taking that revision makes its writer start again.
+            state.revision += 1
+            with suppress(Conflict):  # Somebody else took it.
+                self.storage.records.put(Record(self._group, record.key, state.to_json()), expect=record.version)
+            if (state := self.get(name) or state).id == repository_id:
+                folder.remove_others(state.packs, state.revision)
 
     def read_packs(self, state: State) -> dict[str, Pack]:
         """No object is ever dropped, so a later revision's packs serve an earlier one's refs."""
@@ -126,8 +137,7 @@ class Store:
         if draft.added:
             if sum(state.packs.values()) + size_of(draft.added) > self.settings.repository_bytes:
                 raise too_large(self.settings)
-            if not over:  # If the record never lands, no sweep would find this pack.
-                self._schedule_purge(state)
+            self.plan_purge(state)  # In case the record never lands.
             state.packs = Packs(folder, self.cache).add(draft.packs, draft.added, state.revision)
         record = Record(self._group, state.name.lower(), state.to_json())
         try:
@@ -137,9 +147,6 @@ class Store:
         if draft.added and over:
             folder.sweep(state.packs, state.revision)
         return True
-
-    def _schedule_purge(self, state: State) -> None:
-        self.clock.schedule(PURGE, f"{self.user_id}/{state.name}/{state.id}", delay=PURGE_DELAY)
 
     def _folder(self, repository_id: str) -> PackFolder:
         return PackFolder(self.storage.blobs, f"repositories/{repository_id}/")

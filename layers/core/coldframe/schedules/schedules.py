@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints
 from coldframe.agent import Question, Turns
 from coldframe.agent.services import Services
 from coldframe.agent.turns import require_own, turn_id_of
-from coldframe.clock import Lease
+from coldframe.clock import PURGE_DELAY, Lease
 from coldframe.data import Data, now
 from coldframe.errors import Forbidden, Invalid, NotFound, OverLimit, TooLarge
 from coldframe.ids import new_id
@@ -45,6 +45,10 @@ class Schedule(Data):
     edited: bool = False
     """Its words or its time were changed after the last of those, so no undo removes it."""
 
+    @property
+    def is_proposal(self) -> bool:
+        return not self.exists and not self.switches
+
 
 class Schedules:
     DUE = "schedule"
@@ -65,6 +69,12 @@ class Schedules:
         for gone in (found for found in stored if found not in standing):
             self.delete(gone)
         return standing
+
+    def sweep(self, user_id: str) -> None:
+        """Tidy, and have the clock look at each proposal."""
+        for found in self.tidy(user_id):
+            if found.is_proposal:
+                self._services.clock.schedule(self.DUE, f"{user_id}/{found.id}")
 
     def find(self, user_id: str, schedule_id: str) -> Schedule | None:
         return self._table(user_id).get(schedule_id)
@@ -137,6 +147,8 @@ class Schedules:
 
     def _look(self, lease: Lease) -> None:
         schedule = self.find(*lease.subject.split("/"))
+        if schedule and schedule.is_proposal:
+            return self._remove_if_void(schedule, lease)
         if not schedule or not schedule.exists or schedule.paused or not (due := schedule.next_at):
             return lease.release()
         if (early := (due - now()).total_seconds()) > 0:
@@ -159,6 +171,13 @@ class Schedules:
         with suppress(NotFound):  # Deleted just now.
             self._table(schedule.user_id).edit(schedule.id, advance, missing=NotFound(_MISSING))
         return self._look(lease)
+
+    def _remove_if_void(self, proposal: Schedule, lease: Lease) -> None:
+        """A turn that has ended has made real what it committed. Until then, this may be about to become so."""
+        if self._services.sessions.transcript(proposal.session_id).read().pending:
+            return lease.postpone(PURGE_DELAY)
+        self._table(proposal.user_id).delete(proposal.id, only=proposal)
+        return lease.release()
 
     def _run(self, schedule: Schedule, session: Session, due: datetime) -> str | None:
         """Queue one occurrence, once, or say why not."""

@@ -26,6 +26,7 @@ MAX_SESSIONS = 10_000
 _WARM_SESSIONS = 512
 _SESSION_ID = re.compile(r"[0-9a-f]{21}-[0-9a-f]{21}")
 _THREADS_BOARD = "AG-UI"
+_BOARD_ALIAS = "board"
 _MISSING = "This session was not found, or you have no access to it."
 
 
@@ -114,6 +115,18 @@ class Sessions:
         self._spaces.directory.get(user, self.root(session).space_id)
         return session
 
+    def get_even_if_left(self, user: User, session_id: str) -> Session:
+        """Only to delete it: a session stays its owner's when they are no longer a member of its space."""
+        session = _existing(self.find(address_of(user.id, session_id)))
+        space = self._spaces.directory.find(session.space_id)
+        return session if space and not space.deleted and not session.job_kind else self.get(user, session_id)
+
+    def left_by(self, user: User) -> list[Session]:
+        """Theirs in the spaces of which they are no longer a member, latest first."""
+        left = (space for space in self._spaces.directory.ever_of(user) if user.id not in space.members)
+        sessions = (session for space in left for session in self.of(user, space.id))
+        return sorted(sessions, key=lambda session: session.updated_at, reverse=True)
+
     def of_thread(self, user: User, thread: str, space_id: str | None) -> Session:
         """The session that a client means: by our id, or by a name that it made up, which is the user's alone."""
         if _SESSION_ID.fullmatch(thread):
@@ -195,6 +208,21 @@ class Sessions:
             dependants(session.id)
             self._remove(session)
 
+    def purge_channel(self, address: str) -> None:
+        if channel := self.find(address):
+            self._remove(channel)
+
+    def forget_threads_board(self, user_id: str, space_id: str) -> None:
+        self._aliases(user_id).delete(_BOARD_ALIAS, only=_Alias(id=space_id))
+
+    def sweep_threads(self, user_id: str) -> None:
+        """Remove the aliases that stand for nothing. Each is stored after its session or board, so none is early."""
+        aliases = self._aliases(user_id)
+        for key, alias in aliases.by_key().items():
+            board = key == _BOARD_ALIAS
+            if not (self._spaces.directory.find(alias.id) if board else self.find(address_of(user_id, alias.id))):
+                aliases.delete(key, only=alias)
+
     def purge_threads(self, user_id: str) -> None:
         self._aliases(user_id).clear()
         self._quota.purge(user_id)
@@ -211,7 +239,7 @@ class Sessions:
 
         return self._aliased(
             user,
-            "board",
+            _BOARD_ALIAS,
             get=unshared,
             make=lambda: self._spaces.create(user, _THREADS_BOARD, "board", {}),
             discard=lambda space: self._spaces.delete(user, space.id),

@@ -226,10 +226,10 @@ class Spaces:
             self.directory.mark_indexed(space.id, state.seq)
         lease.release()
 
-    def purge(self, lease: Lease, *, dependants: Callable[[str], None]) -> None:
+    def purge(self, lease: Lease, *, dependants: Callable[[Space], None]) -> None:
         space = self.directory.find(lease.subject)
         if space and space.deleted:
-            dependants(space.id)
+            dependants(space)
             ChangeSets(self._storage.records, space.id, State()).purge()
             Repeats(self._storage.records, space.id).purge()
             self.ledger(space).purge()

@@ -60,6 +60,16 @@ class Database:
         """Whether the statement changed a row. If so, the change is on disk."""
         return self._run(self._writer, sql, values)[1] > 0
 
+    def scrub(self) -> None:
+        """Rewrite the file with only what it holds now, and empty its write-ahead log.
+
+        `PRAGMA secure_delete` would miss the copies that a row leaves behind when it moves between pages.
+        """
+        self._run(self._writer, "VACUUM", ())
+        [(blocked, *_)], _ = self._run(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)", ())
+        if blocked:
+            raise Unavailable("Another program is reading the database, so its log cannot be emptied.")
+
     def _run(self, pool: _Pool, sql: str, values: Sequence[object]) -> tuple[list[Any], int]:
         try:
             connection = pool.get(timeout=self._wait_seconds)

@@ -9,6 +9,12 @@ from coldframe.storage.ports import Storage
 from coldframe.storage.sqlite import SqliteLog, SqliteRecords
 
 
+class _Folder:
+    def __init__(self, database: Database, blobs: FileBlobs) -> None:
+        self.scrub = database.scrub
+        self.remove_strays = blobs.remove_strays
+
+
 def open_embedded(folder: Path, *, wait_seconds: float = 15) -> Storage:
     """Open the folder, creating it if need be. A write waits at most `wait_seconds` for another."""
     folder = folder.absolute()
@@ -24,4 +30,5 @@ def open_embedded(folder: Path, *, wait_seconds: float = 15) -> Storage:
         cause = "it is a file" if folder.is_file() else error.strerror
         raise Unavailable(f"{folder} cannot be used as the data folder: {cause}.") from error
     records = SqliteRecords(database)
-    return Storage(SqliteLog(database), records, FileBlobs(folder / "blobs", records))
+    blobs = FileBlobs(folder / "blobs", records)
+    return Storage(SqliteLog(database), records, blobs, disk=_Folder(database, blobs))

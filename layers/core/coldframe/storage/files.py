@@ -9,6 +9,7 @@ import hashlib
 import hmac
 import json
 import os
+import re
 import secrets
 import sys
 import time
@@ -29,6 +30,7 @@ URL_PREFIX = "/api/blobs/"
 # A record's value is its blob's etag, and its version is the file's name.
 _INDEX = ".blobs"
 _SECRETS = ".secrets"
+_FILE_NAME = re.compile(r"[0-9a-f]{21}")
 
 _Term = Literal["type", "size"]
 """What a link fixes: a download's type, or an upload's size. The word is signed too, so neither is the other."""
@@ -43,6 +45,8 @@ class FileBlobs:
     def __init__(self, folder: Path, records: Records) -> None:
         self._folder = folder
         self._records = records
+        self._arriving: set[str] = set()
+        """The files that this process is writing, and that no record names yet."""
 
     def put(self, key: str, data: bytes) -> None:
         self._store(key, data, may_replace=lambda _: True)
@@ -88,6 +92,21 @@ class FileBlobs:
     def list(self, prefix: str) -> list[str]:
         return [entry.key for entry in self._records.list(_INDEX, prefix=prefix)]
 
+    def remove_strays(self, *, older_than: float) -> bool:
+        """A crash between a file and its record leaves one. False if one is too new to tell from a write under way."""
+        # In this order, so that a file whose write ends meanwhile is found in one of the other two.
+        strays = {path.name for path in self._folder.iterdir() if _FILE_NAME.fullmatch(path.name)}
+        strays -= self._arriving.copy()
+        strays -= {entry.version for entry in self._records.list(_INDEX)}
+        none_stays = True
+        for path in (self._folder / name for name in strays):
+            with suppress(FileNotFoundError):
+                if time.time() - path.stat().st_mtime >= older_than:
+                    path.unlink()
+                else:
+                    none_stays = False
+        return none_stays
+
     def _store(self, key: str, data: bytes, may_replace: Callable[[str | None], bool]) -> None:
         rules.check_blob_key(key)
         etag = hashlib.sha256(data).hexdigest()
@@ -98,12 +117,15 @@ class FileBlobs:
             if not may_replace(old.value if old else None):
                 raise Conflict(rules.BLOB_CHANGED)
             new = Record(_INDEX, key, etag)
-            self._write(new, data)
+            self._arriving.add(new.version)
             try:
+                self._write(new, data)
                 self._records.put(new, expect=old.version if old else None)
             except Conflict:
                 self._discard(new)
                 continue
+            finally:
+                self._arriving.discard(new.version)
             if old:
                 self._discard(old)
             return
@@ -120,7 +142,7 @@ class FileBlobs:
             raise failure(error, "A file cannot be stored") from error
 
     def _discard(self, entry: Record) -> None:
-        # Nothing points to this file. If it stays (on Windows, while it is read), it only wastes space.
+        # Nothing points to this file. If it stays (on Windows, while it is read), it is a stray.
         with suppress(OSError):
             self._path(entry).unlink()
 

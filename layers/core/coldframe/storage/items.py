@@ -8,6 +8,7 @@ Names are one letter, because each of their bytes is billed with every write:
 """
 
 import hashlib
+import json
 import logging
 import time
 import zlib
@@ -19,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 from botocore.exceptions import ClientError
 
 from coldframe.errors import Unavailable
+from coldframe.ids import new_id
 from coldframe.storage.aws_errors import code_of, reaching
 from coldframe.storage.ports import Blobs
 
@@ -52,6 +54,10 @@ _WRITE_UNIT_BYTES = 1024
 _BATCH = 25
 _BATCH_TRIES = 8
 _DUE = {"S": "d"}
+_WATCHED = "W"
+"""The partition of notes, each of which names a write whose blob may be left with no item."""
+_WATCH_SECONDS = 3600
+"""Longer than any writer lives."""
 
 _Attributes = Mapping[str, Any]
 
@@ -71,7 +77,7 @@ class Items:
     """A large value is written to a blob before its item, and removed after it, so no item points at nothing.
 
     The blob is named after the write. So a repeated write reuses it, and one that lost its answer can still
-    name the blob that it replaced.
+    name the blob that it replaced. In case of a crash between the two steps, a note with a due time comes first.
     """
 
     def __init__(self, client: "DynamoDBClient", table: str, overflow: Blobs) -> None:
@@ -88,9 +94,10 @@ class Items:
         if len(data) <= _MAX_INLINE_BYTES:
             attributes["v"] = {"B": zlib.compress(data)} if len(data) > _WRITE_UNIT_BYTES else {"S": item.value}
         else:
+            self._watch(item.partition, item.key, item.id)
             self._overflow.put(_blob(item.partition, item.key, item.id), data)
 
-        written, found = self._write_if("put_item", expect, Item=attributes)
+        written, found = self._replace("put_item", item.partition, item.key, expect, Item=attributes)
         if not written and _id(found) != item.id:
             if "v" not in attributes:
                 self._discard(_blob(item.partition, item.key, item.id))
@@ -102,7 +109,7 @@ class Items:
 
     def delete(self, partition: str, key: str, *, expect: str) -> bool:
         """False if another write is there."""
-        deleted, found = self._write_if("delete_item", expect, Key=_key(partition, key))
+        deleted, found = self._replace("delete_item", partition, key, expect, Key=_key(partition, key))
         if not (deleted and "v" in found):
             self._discard(_blob(partition, key, expect))
         return deleted or not found
@@ -133,7 +140,7 @@ class Items:
                 return items
 
     def due(self, now: float, *, limit: int) -> list[Item]:
-        """The items that the index says are due, as they are now: it may be behind."""
+        """The items that the index says are due, as they are now: it may be behind. Notes are dealt with here."""
         keys = self._query(
             limit,
             IndexName="due",
@@ -141,7 +148,11 @@ class Items:
             ExpressionAttributeValues={":q": _DUE, ":now": {"N": repr(now)}},
         )
         items = (self.get(found["p"]["S"], found["s"]["S"]) for found in keys)
-        return [item for item in items if item and item.due is not None and item.due <= now]
+        due = [item for item in items if item and item.due is not None and item.due <= now]
+        for note in due:
+            if note.partition == _WATCHED and (note.due or 0) <= time.time():
+                self._sweep(note)
+        return [item for item in due if item.partition != _WATCHED]
 
     def purge(self, partition: str, low: str, high: str) -> None:
         """Remove the items from `low` to `high`, whatever they hold."""
@@ -153,12 +164,33 @@ class Items:
         for name in blobs:
             self._overflow.delete(name)
 
-    def _write_if(self, operation: str, expect: str | None, **request: Any) -> tuple[bool, _Attributes]:
+    def _watch(self, partition: str, key: str, write_id: str) -> None:
+        note = Item(_WATCHED, new_id(), new_id(), json.dumps([partition, key, write_id]), time.time() + _WATCH_SECONDS)
+        self.put(note, expect=None)
+
+    def _sweep(self, note: Item) -> None:
+        partition, key, write_id = json.loads(note.value)
+        found = self._query(1, ProjectionExpression="i", **_between(partition, key, key))
+        if _id(next(found, {})) != write_id:
+            self._overflow.delete(_blob(partition, key, write_id))
+        self.delete(_WATCHED, note.key, expect=note.id)
+
+    def _replace(
+        self, operation: str, partition: str, key: str, expect: str | None, **request: Any
+    ) -> tuple[bool, _Attributes]:
+        """The first try is refused if the item's value is in a blob, so that only such an item costs a note."""
+        done, found = self._write_if(operation, expect, " AND attribute_exists(v)", **request)
+        if done or expect is None or _id(found) != expect:
+            return done, found
+        self._watch(partition, key, expect)
+        return self._write_if(operation, expect, "", **request)
+
+    def _write_if(self, operation: str, expect: str | None, also: str, **request: Any) -> tuple[bool, _Attributes]:
         """Whether the condition held, and the item that was there (empty if none was)."""
         if expect is None:
             request["ConditionExpression"] = "attribute_not_exists(p)"
         else:
-            request["ConditionExpression"] = "i = :i"
+            request["ConditionExpression"] = f"i = :i{also}"
             request["ExpressionAttributeValues"] = {":i": {"S": expect}}
             request["ReturnValues"] = "ALL_OLD"
         write = getattr(self._client, operation)
@@ -200,7 +232,7 @@ class Items:
             self._overflow.delete(name)
         except Unavailable:
             # The write's outcome is settled, and its caller must hear that rather than this.
-            logger.warning("The unused value %s stays in S3.", name, exc_info=True)
+            logger.warning("The unused value %s stays in S3 for now.", name, exc_info=True)
 
 
 def _key(partition: str, key: str) -> dict[str, dict[str, str]]:

@@ -107,6 +107,16 @@ class Blobs(Protocol):
         """The keys that start with `prefix`, sorted."""
 
 
+class Disk(Protocol):
+    """The folder under an embedded storage, where a deleted value outlasts its deletion."""
+
+    def scrub(self) -> None:
+        """Leave no byte of a deleted row or record in the database's files. Writes wait meanwhile."""
+
+    def remove_strays(self, *, older_than: float) -> bool:
+        """Remove the files that are no blob's, if they are this many seconds old. False if a newer one stays."""
+
+
 @dataclass(frozen=True, slots=True)
 class Storage:
     log: Log
@@ -117,3 +127,4 @@ class Storage:
     """Whether a read is a round trip, and so worth making ahead."""
     can_write: Callable[[], bool] = lambda: True
     """False while a deploy that brings a new format could still be rolled back."""
+    disk: Disk | None = None

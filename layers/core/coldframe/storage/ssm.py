@@ -40,6 +40,9 @@ class ParameterVault:
         """A key that was stored before there was a vault is its own sealed form."""
         return self._read(sealed) if sealed.startswith(_MARK) else sealed
 
+    def expect_deletion(self) -> None:
+        """Nothing can be planned, since the clock's role may not delete keys."""
+
     def discard(self, sealed: str) -> None:
         try:
             with reaching("SSM"):

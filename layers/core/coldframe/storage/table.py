@@ -62,6 +62,9 @@ class Table(Generic[T]):
         for record in self._records.list(self._group, prefix=prefix):
             self.delete(record.key)
 
+    def by_key(self) -> dict[str, T]:
+        return {record.key: self._parse(record) for record in self._records.list(self._group)}
+
     def list(
         self, *, prefix: str = "", after: str | None = None, limit: int | None = None, reverse: bool = False
     ) -> list[T]:

@@ -12,6 +12,9 @@ class Vault(Protocol):
 
     def open(self, sealed: str) -> str: ...
 
+    def expect_deletion(self) -> None:
+        """Comes before a change that may drop a key, in case the process dies before `discard`."""
+
     def discard(self, sealed: str) -> None:
         """Never fails: at worst an unused key stays."""
 
@@ -25,6 +28,9 @@ class NoVault:
     def open(self, sealed: str) -> str:
         return sealed
 
+    def expect_deletion(self) -> None:
+        pass
+
     def discard(self, sealed: str) -> None:
         pass
 
@@ -33,6 +39,7 @@ class NoVault:
 def rekeying(vault: Vault, secret: str | None, held: Callable[[], Iterable[str | None]]) -> Iterator[str | None]:
     """Seal a key for a change to a record, and afterwards discard whichever keys `held` no longer lists."""
     before, sealed = set(held()), secret and vault.seal(secret)
+    vault.expect_deletion()
     try:
         yield sealed
     except Unavailable:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from boto3 import Session
 
-from coldframe.clock import Clock
+from coldframe.app import App
 from coldframe.data import Data, Json
 from coldframe.errors import Unavailable
 from coldframe.storage.aws_clients import client_config
@@ -43,10 +43,11 @@ class Waker:
         return Session().client("lambda", config=client_config(tries=2))
 
 
-def answer(clock: Clock, event: Json) -> None:
+def answer(app: App, event: Json) -> None:
     """Do the work that a wake names. Any other event is the schedule's, and wakes all that is late."""
     if "subject" in event:
         due = _Due.model_validate(event)
-        clock.run(due.kind, due.subject)
+        app.clock.run(due.kind, due.subject)
     else:
-        clock.tick(limit=_MOST_A_TICK)
+        app.clock.tick(limit=_MOST_A_TICK)
+        app.belongings.leftovers.begin()

@@ -1,9 +1,10 @@
 """Taking all of one's data away, and deleting it."""
 
 from coldframe.belongings import DataExport
-from coldframe.data import Input
+from coldframe.data import Input, Page
 from coldframe.web.bodies import new_router
 from coldframe.web.callers import Caller, Name, TheApp
+from coldframe.web.routes.sessions import SessionShown
 
 router = new_router("/api/me", "account")
 
@@ -22,6 +23,12 @@ def get_data_export(app: TheApp, user: Caller) -> DataExport:
 def start_data_export(app: TheApp, user: Caller) -> DataExport:
     """Start making a zip file of all the caller's data. Ask again with GET until it is ready."""
     return app.belongings.exports.start(user)
+
+
+@router.get("/left-sessions")
+def list_left_sessions(app: TheApp, user: Caller) -> Page[SessionShown]:
+    """The caller's sessions in spaces of which they are no longer a member. They can only be exported and deleted."""
+    return Page(items=[SessionShown.of(session) for session in app.sessions.left_by(user)])
 
 
 @router.post("/delete", status_code=204)

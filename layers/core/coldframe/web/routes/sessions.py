@@ -14,7 +14,7 @@ from coldframe.sessions import Session, messages
 from coldframe.sessions.messages import Message
 from coldframe.undo.replacing import Replaceable
 from coldframe.web.bodies import new_router
-from coldframe.web.callers import Caller, Name, OwnSession, PageCursor, PageLimit, RunId, TheApp
+from coldframe.web.callers import Caller, Id, Name, OwnSession, PageCursor, PageLimit, RunId, TheApp
 
 router = new_router("/api/sessions", "sessions")
 
@@ -104,7 +104,9 @@ def update_session(app: TheApp, session: OwnSession, body: SessionPatch) -> Sess
 
 
 @router.delete("/{id}", status_code=204)
-def delete_session(app: TheApp, session: OwnSession) -> None:
+def delete_session(app: TheApp, user: Caller, session_id: Id) -> None:
+    """With its jobs, attachments and schedules. Its owner may do so even after losing its space."""
+    session = app.sessions.get_even_if_left(user, session_id)
     app.turns.delete(session)
     app.jobs.cancel_in(session)
     app.schedules.tidy(session.user_id)

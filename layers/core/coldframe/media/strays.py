@@ -1,0 +1,35 @@
+"""Removing the file of a job that stored it, but failed or was cancelled before it reached the canvas."""
+
+from coldframe.clock import PURGE_DELAY, Clock, Lease
+from coldframe.ids import space_of
+from coldframe.jobs import Job
+from coldframe.media.files import File, Files
+from coldframe.spaces import Spaces
+
+
+class Strays:
+    DUE = "stray-media"
+
+    def __init__(self, files: Files, spaces: Spaces, clock: Clock) -> None:
+        self._files = files
+        self._spaces = spaces
+        self._clock = clock
+        clock.on(self.DUE, self._look)
+
+    def watch(self, job: Job) -> None:
+        """For a job that was cut short. The look comes later, since a stage of it may still be storing the file."""
+        self._clock.schedule(self.DUE, f"{job.id}/{job.origin.id}", delay=PURGE_DELAY)
+
+    def _look(self, lease: Lease) -> None:
+        job_id, change_set_id = lease.subject.split("/")
+        if (file := self._files.made_by(job_id)) and not self._was_placed(file, change_set_id):
+            self._files.delete(file)
+        lease.release()
+
+    def _was_placed(self, file: File, change_set_id: str) -> bool:
+        """Once it has been on the canvas, a copy or a redo may need it, whatever has happened since."""
+        if not (space := self._spaces.directory.find(space_of(change_set_id))):
+            return False
+        own = self._spaces.read_change_sets(space).find(change_set_id)
+        commits = map(self._spaces.ledger(space).commit_at, own.commits if own else ())
+        return any(file.url in commit.to_json() for commit in commits)
