@@ -819,6 +819,20 @@ Resources:
               - cognito-idp:AdminEnableUser
             Resource: !GetAtt UserPool.Arn
 
+  # These too act for a person, by a token or a schedule, and ask whether the pool still has them.
+  PoolLookupPolicy:
+    Type: AWS::IAM::Policy
+    Condition: HasCognito
+    Properties:
+      PolicyName: pool-lookup
+      Roles: [!Ref StreamRole, !Ref ClockRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: cognito-idp:AdminGetUser
+            Resource: !GetAtt UserPool.Arn
+
   # ---------------------------------------------------------------- Stacks
   # A task has a public address and no ingress. That is its way out, with no NAT gateway to pay for.
 

@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 
 from coldframe.errors import Invalid, Unavailable
 from coldframe.storage.aws_errors import code_of
-from infra import programs, site, template
+from infra import administrator, programs, site, template
 from infra.target import Target
 
 _PLATFORMS = {"arm64": "linux/arm64", "x86_64": "linux/amd64"}
@@ -40,6 +40,8 @@ def deploy(target: Target, assignments: Iterable[str], page: Path) -> None:
     print(f"\nColdframe is at {outputs['Url']}\n")
     for step in _next_steps(chosen, earlier, outputs):
         print(f"- {step}")
+    if link := administrator.link(target, chosen, outputs):
+        print(f"\n{chosen['AdminEmail']} first signs in with this link. Whoever uses it is the administrator:\n{link}")
 
 
 def _earlier_parameters(target: Target) -> dict[str, str]:

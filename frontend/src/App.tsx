@@ -1,6 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { queryClient } from "./api/queries";
-import { useMe } from "./auth/account";
+import { useLink, useMe } from "./auth/account";
+import { LinkPrompt } from "./auth/LinkPrompt";
 import { SignIn } from "./auth/SignIn";
 import { useToken } from "./auth/token";
 import { Shell } from "./shell/Shell";
@@ -13,9 +14,10 @@ function MyToasts() {
 
 export function App() {
   const token = useToken((state) => state.token);
+  const link = useLink();
   return (
     <QueryClientProvider client={queryClient}>
-      <ErrorBoundary>{token ? <Shell key={token} /> : <SignIn />}</ErrorBoundary>
+      <ErrorBoundary>{link ? <LinkPrompt link={link} /> : token ? <Shell key={token} /> : <SignIn />}</ErrorBoundary>
       {token ? <MyToasts key={token} /> : <Toasts />}
     </QueryClientProvider>
   );

@@ -79,7 +79,7 @@ def test_old_links_make_way_but_personal_tokens_never_do(accounts):
         accounts.issue_token(ann, "one more")
     with pytest.raises(Unauthenticated):
         accounts.authenticate(links[0])
-    assert accounts.authenticate(personal[0])[0] == accounts.authenticate(links[1])[0] == ann
+    assert accounts.authenticate(personal[0])[0].user == accounts.authenticate(links[1])[0].user == ann
 
 
 def test_a_token_is_shown_once_and_revoking_it_reaches_every_server(storage, serve, ann):

@@ -75,7 +75,7 @@ def test_another_issuer_takes_cognitos_place(deploy):
         "OIDC_CLIENT_ID": "coldframe",
         "PUBLIC_URL": deployed.outputs["Url"],
     }
-    assert not {"UserPool", "PeoplePolicy"} & deployed.ids.keys()
+    assert not {"UserPool", "PeoplePolicy", "PoolLookupPolicy"} & deployed.ids.keys()
     settings(deployed)
 
 

@@ -116,8 +116,10 @@ def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_
     expect(page.get_by_label("Or paste a token")).to_be_visible()
     expect(toasts).to_have_count(0)
 
-    def sign_in(person):
+    def sign_in(person, *, asked=False):
         page.evaluate("token => { location.hash = `signin=${token}` }", person.token)
+        if asked:
+            screen.button(f"Sign in as {person.name}").click()
         expect(page.get_by_role("button", name=f"Settings for {person.name}")).to_be_visible()
 
     sign_in(yuri)
@@ -126,7 +128,7 @@ def test_what_became_of_an_edit_is_told_only_to_its_author_even_if_it_was_still_
     expect(toasts).to_have_count(0)
     assert board.texts() == ["Beans"]
 
-    sign_in(xena)
+    sign_in(xena, asked=True)
     expect(screen.button("Copy my text")).to_be_visible()
     screen.button("Bring it back").click()
     screen.until(lambda: board.texts() == ["Beans", "Half a thought"])

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from coldframe.people.operator_links import first_administrators_link
 from tests.support.issuer import FakeIssuer
 from tests.support.people import eventually, note, ok
 
@@ -91,3 +92,86 @@ def test_words_that_an_ended_token_could_not_save_are_offered_after_the_trip_to_
         page.reload()
         expect(screen.composer).to_be_visible()
         expect(page.locator(".toast")).to_have_count(0)
+
+
+def test_an_invitation_works_at_an_issuer_that_verifies_nobody_and_has_no_sign_out(serve, visit):
+    with FakeIssuer() as issuer:
+        issuer.act_as("entra")
+        issuer.denies_offline, issuer.publishes["end_session_endpoint"] = True, None
+        server = issuer.guard(serve, admin_email=ANN)
+        screen = visit(first_administrators_link(server.app.settings, server.app.accounts), reduced_motion="reduce")
+        page = screen.page
+        page.route(re.compile(f"^{issuer.url}/"), lambda route: route.continue_())
+
+        def sign_in(address):
+            screen.button("Continue to sign in").click()
+            for scope in ("openid email offline_access", "openid email"):
+                expect(page.locator("[name=scope]")).to_have_value(scope)
+                page.get_by_label("Address").fill(address)
+                screen.button("Go").click()
+
+        expect(page.get_by_text("You are invited")).to_be_visible()
+        sign_in(ANN)
+        screen.choose(f"Settings for {ANN}", "People")
+        page.get_by_label("E-mail address").fill(BO)
+        screen.button("Invite").click()
+        link = page.get_by_text("#invitation=").inner_text()
+        page.screenshot(path="/tmp/signin-1.png")  # SHOT
+        page.goto(link)
+        screen.button(f"Stay signed in as {ANN}").click()
+        screen.choose(f"Settings for {ANN}", "Sign out")
+        expect(screen.button("Continue to sign in")).to_be_visible()
+
+        screen.to_dark_phone()
+        page.goto(link)
+        expect(page.get_by_text("You are invited")).to_be_visible()
+        assert screen.faults() == []
+        page.screenshot(path="/tmp/signin-2.png")  # SHOT
+        sign_in(BO)
+        screen.until(lambda: not server.app.accounts.named(BO).invited)
+        expect(page).not_to_have_url(re.compile("invitation|signed-in|authorize"))
+        prompts = [asked.query.get("prompt") for asked in issuer.asked("/authorize") if "email" not in asked.query]
+        assert prompts == [None, None, "select_account", None]
+
+
+def test_a_link_asks_before_it_is_used_and_whoever_signs_out_has_a_way_back(serve, visit):
+    server = serve()
+    ann = server.person("ann")
+
+    def invitation():
+        return f"{server.url}/#signin={ok(ann.post('/api/people', json={'name': 'bo'}))['token']}"
+
+    screen = visit(f"{server.url}/#signin={ann.token}", reduced_motion="reduce")
+    page = screen.page
+    expect(screen.button("Settings for ann")).to_be_visible()
+    page.goto(link := invitation())
+    expect(screen.button("Sign in as bo")).to_be_visible()
+    screen.to_dark_phone()
+    assert screen.faults() == []
+    page.screenshot(path="/tmp/signin-3.png")  # SHOT
+    page.set_viewport_size({"width": 1440, "height": 900})
+    screen.button("Stay signed in as ann").click()
+    screen.choose("Settings for ann", "Sign out")
+    expect(page.get_by_text("invite you again")).to_be_visible()
+
+    page.goto(link)
+    screen.button("Sign in as bo").click()
+    screen.choose("Settings for bo", "Sign out")
+    screen.confirm("Sign out")
+    expect(page.get_by_label("Or paste a token")).to_be_visible()
+
+    page.goto(invitation())
+    screen.button("Sign in as bo").click()
+    screen.choose("Settings for bo", "Sign out")
+    expect(screen.button("Make my link")).to_be_visible()
+    screen.to_dark_phone()
+    page.screenshot(path="/tmp/signin-4.png")  # SHOT
+    screen.button("Make my link").click()
+    kept = page.get_by_text("#signin=").inner_text()
+    assert screen.faults() == []
+    page.screenshot(path="/tmp/signin-5.png")  # SHOT
+    screen.confirm("Sign out")
+    expect(page.get_by_label("Or paste a token")).to_be_visible()
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.goto(kept)
+    expect(screen.button("Settings for bo")).to_be_visible()

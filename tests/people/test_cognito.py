@@ -1,10 +1,13 @@
 """Cognito's admin API on moto. moto has no sign-in page, so the loopback issuer stands in for that."""
 
 from contextlib import closing
+from datetime import timedelta
 
 import httpx2
 import pytest
+import time_machine
 
+from coldframe.data import now
 from tests.people.parts import ANN, BO, attempt, do, invite, listed, me
 from tests.support.people import ok, refusal
 from tests.support.web import FakeSite
@@ -91,6 +94,23 @@ def test_disabling_and_enabling_reach_the_pool(pool, ann):
         do(ann, action, BO)
         do(ann, action, "not-in-the-pool")
         assert pool.console("admin_get_user", BO)["Enabled"] is enabled
+
+
+def test_tokens_end_within_twelve_hours_of_a_removal_in_the_console(pool, issuer, ann):
+    tokens = {ANN: ann}
+    for address in (BO, "cy@example.com"):
+        invite(ann, address)
+        tokens[address] = pool.sign_in(address)
+    for address, person in tokens.items():
+        tokens[address] = issuer.holder(pool.server, ok(person.post("/api/tokens", json={"name": "Script"}))["token"])
+    pool.console("admin_disable_user", BO)
+    pool.console("admin_delete_user", "cy@example.com")
+
+    with time_machine.travel(now() + timedelta(hours=12)):
+        assert [holder.get("/api/me").status_code for holder in tokens.values()] == [200, 401, 401]
+        pool.console("admin_enable_user", BO)
+        pool.sign_in(BO)
+        assert me(tokens[BO])["name"] == BO
 
 
 def test_when_cognito_fails_people_can_be_disabled_but_roles_stay(pool, issuer, serve, ann, monkeypatch):

@@ -37,6 +37,22 @@ def test_an_invitations_link_serves_once_and_never_for_somebody_who_is_in(server
     assert "signed in already" in refusal(ann.post("/api/people", json={"name": "bo"}), 409)
 
 
+def test_somebody_who_signed_out_is_invited_again_but_not_somebody_whom_an_administrator_put_out(server, ann):
+    bo, _ = server.person("bo"), server.person("cy")
+    board = bo.new_space()
+    bo.post("/api/sign-out")
+
+    with (
+        Person(server.url, invite(ann, "bo")["token"]) as link,
+        Person(server.url, ok(link.post("/api/sign-in"))["token"]) as back,
+    ):
+        assert ok(back.get(board.path))["role"] == "owner"
+        refusal(link.post("/api/sign-in"), 401)
+    do(ann, "disable", "cy")
+    do(ann, "enable", "cy")
+    assert "disabled" in refusal(ann.post("/api/people", json={"name": "cy"}), 409)
+
+
 def test_people_are_listed_a_page_at_a_time(ann):
     for name in ("bo", "cy"):
         invite(ann, name)

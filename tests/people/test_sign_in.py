@@ -81,6 +81,8 @@ def test_a_client_secret_is_sent_as_the_issuer_asks(serve, issuer, method):
     server = issuer.guard(serve, oidc_client_secret="hush", oidc_open=True)
 
     assert "COLDFRAME_OIDC_CLIENT_SECRET" in refusal(issuer.try_sign_in(server, BO), 503)
+    issuer.act_as("keycloak")
+    assert "COLDFRAME_OIDC_CLIENT_SECRET" in refusal(issuer.try_sign_in(server, BO), 503)
     issuer.secret = "hush"
     assert "hush" not in way_in(server).text
     # Let in with no invitation, and no administrator for being first.
@@ -110,9 +112,10 @@ def test_a_person_is_their_subject_and_not_their_address(server, issuer, ann):
     issuer.id_claims, issuer.subjects = {}, {ANN: "a-namesake"}
     assert "another account" in refusal(issuer.try_sign_in(server, ANN), 403)
 
-    invite(ann, ANN)
-    assert me(issuer.sign_in(server, ANN)) == me(ann)
-    refusal(as_bearer(ann, first), 401)
+    before = invite(ann, ANN)["person"]
+    assert me(issuer.sign_in(server, ANN)) == before
+    for token in (first, ann.token):
+        refusal(as_bearer(ann, token), 401)
     issuer.subjects = {ANN: "a-third"}
     refusal(issuer.try_sign_in(server, ANN), 403)
 

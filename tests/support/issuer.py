@@ -37,8 +37,17 @@ class FakeIssuer(FakeSite):
         """Overrides in its discovery document."""
         self.id_claims = {}
         """Overrides in its ID tokens. None leaves a claim out."""
+        self.user_info = {}
+        """The same for its UserInfo endpoint."""
         self.subjects = {}
         """By address, where the subject is not to be derived from it."""
+        self.removed = set()
+        """Addresses whose refresh tokens it refuses."""
+        self.wrong_secret = "invalid_client"
+        self.refresh_seconds = None
+        """If set it acts as Keycloak: without offline_access, a refresh token that lasts this long."""
+        self.denies_offline = False
+        self._refresh_tokens = {}
         self._grants = {}
         self._people = ExitStack()
         self.rotate()
@@ -52,6 +61,14 @@ class FakeIssuer(FakeSite):
         is_rsa = algorithm.startswith("RS")
         self.key = rsa.generate_private_key(65537, 2048) if is_rsa else ec.generate_private_key(ec.SECP256R1())
         self.algorithm, self.key_id = algorithm, secrets.token_hex(4)
+
+    def act_as(self, name):
+        """Give the claims and the scopes that a stock installation does."""
+        verified = {"entra": None, "authentik": False, "keycloak": True}[name]
+        self.id_claims, self.user_info = {"email_verified": verified}, {"email_verified": verified}
+        self.publishes["scopes_supported"] = ["openid", "email"] + ["offline_access"] * (name != "authentik")
+        if name == "keycloak":
+            self.wrong_secret, self.refresh_seconds = "unauthorized_client", 1800
 
     def guard(self, serve, **settings):
         """Start a server that signs people in here."""
@@ -72,11 +89,11 @@ class FakeIssuer(FakeSite):
     def redeem(self, server, body):
         return httpx2.post(f"{server.url}/api/sign-in/code", json=body, verify=False, timeout=60)
 
-    def try_sign_in(self, server, email):
-        return self.redeem(server, self.authorize(server, email))
+    def try_sign_in(self, server, email, **more):
+        return self.redeem(server, self.authorize(server, email) | more)
 
-    def sign_in(self, server, email):
-        return self.holder(server, ok(self.try_sign_in(server, email))["token"], email)
+    def sign_in(self, server, email, **more):
+        return self.holder(server, ok(self.try_sign_in(server, email, **more))["token"], email)
 
     def holder(self, server, token, name=""):
         return self._people.enter_context(Person(server.url, token, name))
@@ -141,19 +158,37 @@ class FakeIssuer(FakeSite):
         by_post = self.publishes.get("token_endpoint_auth_methods_supported") == ["client_secret_post"]
         secret = form.get("client_secret") if by_post else basic.removeprefix(f"{CLIENT}:") or None
         if (form["client_id"], secret) != (CLIENT, self.secret):
-            return as_json({"error": "invalid_client"}, 401)
+            return as_json({"error": self.wrong_secret}, 401)
+        if form["grant_type"] == "refresh_token":
+            email = self._refresh_tokens.pop(form["refresh_token"], None)
+            if not email or email in self.removed:
+                return as_json({"error": "invalid_grant"}, 400)
+            return as_json({"access_token": "opaque", "refresh_token": self._new_refresh_token(email)})
         grant = self._grants.pop(form["code"], {})
         proof = {"redirect_uri": form["redirect_uri"], "code_challenge": challenge_of(form["code_verifier"])}
         if form["grant_type"] != "authorization_code" or not proof.items() <= grant.items():
             return as_json({"error": "invalid_grant"}, 400)
         id_token = self.id_token(grant["email"], **{"nonce": grant["nonce"]} | self.id_claims)
         access_token = self.access_token(grant["email"], username=grant["email"])
-        return as_json({"id_token": id_token, "access_token": access_token, "token_type": "Bearer"})
+        tokens = {"id_token": id_token, "access_token": access_token, "token_type": "Bearer"}
+        if "offline_access" in grant["scope"].split():
+            if self.denies_offline:
+                return as_json({"error": "not_allowed"}, 400)
+            tokens["refresh_token"] = self._new_refresh_token(grant["email"])
+        elif self.refresh_seconds:
+            tokens |= {"refresh_token": "ends-with-the-session", "refresh_expires_in": self.refresh_seconds}
+        return as_json(tokens)
+
+    def _new_refresh_token(self, email):
+        """Each serves once."""
+        self._refresh_tokens[token := f"refresh-{secrets.token_hex(8)}"] = email
+        return token
 
     def _userinfo(self, asked):
         token = asked.headers["Authorization"].removeprefix("Bearer ")
         claims = jwt.decode(token, self.key.public_key(), [self.algorithm])
-        return as_json({"sub": claims["sub"], "email": claims["username"], "email_verified": "true"})
+        info = {"sub": claims["sub"], "email": claims["username"], "email_verified": "true"} | self.user_info
+        return as_json({name: value for name, value in info.items() if value is not None})
 
 
 def _redirect(url, **query):

@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Notice } from "../ui/Notice";
 import { toastError } from "../ui/toasts";
 import { signIn } from "./account";
 import "./auth.css";
-import { goToIssuer, issuerQuery } from "./issuer";
+import { goToIssuer, invitationInAddress, issuerQuery } from "./issuer";
 import { useToken } from "./token";
 
 function TokenForm({ label, hint }: { label: string; hint: string }) {
@@ -16,18 +17,31 @@ function TokenForm({ label, hint }: { label: string; hint: string }) {
   );
 }
 
-export function SignIn() {
-  const { data: issuer, failureReason } = useQuery(issuerQuery);
-  const problem = useToken((state) => state.problem);
-  if (issuer === undefined && !failureReason) return null;
+export function Card({ title, children }: { title: string; children: ReactNode }) {
   return (
     <main className="sign-in stack">
       <title>Sign in · Coldframe</title>
       <img src="/icon.svg" alt="" width={40} height={40} />
-      <h1>Sign in to Coldframe</h1>
+      <h1>{title}</h1>
+      {children}
+    </main>
+  );
+}
+
+export function SignIn() {
+  const { data: issuer, failureReason } = useQuery(issuerQuery);
+  const { problem } = useToken();
+  if (issuer === undefined && !failureReason) return null;
+  return (
+    <Card title="Sign in to Coldframe">
+      {issuer && invitationInAddress() && (
+        <p className="muted">
+          You are invited. The account that you sign in with now becomes your way in, so you need this link only once.
+        </p>
+      )}
       {issuer === null && (
         <p className="muted">
-          Open the link that <code>coldframe serve</code> printed when it started. It signs this browser in.
+          Open your sign-in link, or ask an administrator to invite you again. If the server is yours, open the link that <code>coldframe serve</code> printed when it started.
         </p>
       )}
       {(failureReason ?? problem) && <Notice tone="warning">{failureReason?.message ?? problem}</Notice>}
@@ -50,6 +64,6 @@ export function SignIn() {
           <TokenForm label="Token" hint="One that you made under Settings, Tokens." />
         </details>
       )}
-    </main>
+    </Card>
   );
 }

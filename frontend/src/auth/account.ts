@@ -1,9 +1,20 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
+import { create } from "zustand";
 import { api, data, isTransient } from "../api/client";
 import { queryClient } from "../api/queries";
 import { messageOf } from "../ui/words";
-import { issuerQuery, RETURN_PATH, returnFromIssuer } from "./issuer";
+import { chooseAccountNextTime, invitationInAddress, issuerQuery, RETURN_PATH, returnFromIssuer } from "./issuer";
 import { forgetPerson, keepToken, useToken } from "./token";
+
+/** A link in the address bar that waits for the person's decision. */
+export interface WaitingLink {
+  /** Who is signed in now. */
+  current?: string;
+  /** Whom it signs in. An invitation to an issuer does not say. */
+  offer?: { name: string; once: boolean; accept: () => Promise<void> };
+}
+
+export const useLink = create<WaitingLink | null>(() => null);
 
 function replaceToken(token: string) {
   const earlier = useToken.getState().token;
@@ -25,24 +36,61 @@ export async function signOut() {
   forgetPerson();
   // Or the issuer would sign the next person at this browser in, with no question.
   if (issuer?.signOutUrl) location.assign(issuer.signOutUrl);
+  else if (issuer) chooseAccountNextTime();
+}
+
+/** Whether signing out would leave the person with no way back in. If that cannot be found out, it must not stop them. */
+export async function isLastWayIn(): Promise<boolean> {
+  try {
+    if (await queryClient.query({ ...issuerQuery, retry: false })) return false;
+    return (await data(api.GET("/api/tokens"))).items.length === 1;
+  } catch {
+    return false;
+  }
 }
 
 /** Trades what the address bar holds, an issuer's code or a link's token, for a lasting token. */
 export async function signInFromAddress() {
   if (location.pathname === RETURN_PATH)
-    return returnFromIssuer().then(replaceToken, (error: unknown) =>
-      useToken.setState({ problem: messageOf(error) }),
+    return returnFromIssuer().then(
+      (token) => {
+        if (token) replaceToken(token);
+      },
+      (error: unknown) => useToken.setState({ problem: messageOf(error) }),
     );
+
+  if (invitationInAddress()) {
+    const current = await whoIsSignedIn();
+    if (current) useLink.setState({ current: current.name }, true);
+    else useToken.setState({ problem: undefined });
+    return;
+  }
 
   const token = new URLSearchParams(location.hash.slice(1)).get("signin");
   if (!token) return;
   history.replaceState(null, "", location.pathname + location.search);
-  await signIn(token).catch((error: unknown) => {
-    const problem = isTransient(error)
-      ? error.message
-      : "That sign-in link is no longer valid. Ask for a new one, or restart the server if it is yours.";
-    useToken.setState({ problem });
-  });
+  await openLink(token).catch(reportLink);
+}
+
+async function whoIsSignedIn() {
+  return useToken.getState().token ? data(api.GET("/api/me")).catch(() => undefined) : undefined;
+}
+
+async function openLink(token: string) {
+  const [holder, current] = await Promise.all([
+    data(api.GET("/api/me", { headers: { Authorization: `Bearer ${token}` } })),
+    whoIsSignedIn(),
+  ]);
+  if (!holder.invited && (!current || current.id === holder.id)) return signIn(token);
+  const offer = { name: holder.name, once: holder.invited, accept: () => signIn(token).catch(reportLink) };
+  useLink.setState({ current: current?.name, offer }, true);
+}
+
+function reportLink(error: unknown) {
+  const problem = isTransient(error)
+    ? error.message
+    : "That sign-in link is no longer valid. Ask for a new one, or restart the server if it is yours.";
+  useToken.setState({ problem });
 }
 
 export const meQuery = queryOptions({

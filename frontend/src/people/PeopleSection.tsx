@@ -10,16 +10,20 @@ import { askToConfirm } from "../ui/prompts";
 import { PersonRow } from "./PersonRow";
 import { change, invite, usePeople, type Action } from "./queries";
 
-function Invited({ invitation: { person, mailed, token } }: { invitation: Invitation }) {
+function Invited({ invitation: { person, mailed, token, code } }: { invitation: Invitation }) {
   if (mailed) return <Notice tone="success">An invitation is on its way to {person.name}.</Notice>;
+  const [words, fragment] = token
+    ? [`Give ${person.name} this link. It signs them in once, within 12 hours.`, `#signin=${token}`]
+    : code
+      ? [
+          `No mail was sent. Give this link to ${person.name} alone: it works once, within a week, and whoever signs in through it gets their account.`,
+          `#invitation=${code}`,
+        ]
+      : [`${person.name} can sign in now. No mail was sent, so give them this link.`, ""];
   return (
     <>
-      <Notice tone="success">
-        {token
-          ? `Give ${person.name} this link. It signs them in once, within 12 hours.`
-          : `${person.name} can sign in now. No mail was sent, so give them this link.`}
-      </Notice>
-      <Command text={token ? `${location.origin}/#signin=${token}` : location.origin} label="Copy the link" />
+      <Notice tone="success">{words}</Notice>
+      <Command text={`${location.origin}/${fragment}`} label="Copy the link" />
     </>
   );
 }

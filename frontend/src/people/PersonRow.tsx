@@ -28,7 +28,7 @@ export function PersonRow({ person: { id, name, admin, invited, disabled }, onAc
         </p>
       </div>
       <div className="row">
-        {invited && !disabled && button("resend", "Reinvite")}
+        {id !== me?.id && !disabled && button("resend", "Reinvite")}
         {!disabled && (admin ? button("demote", "Demote") : button("promote", "Promote"))}
         {disabled ? button("enable", "Enable") : button("disable", "Disable")}
       </div>

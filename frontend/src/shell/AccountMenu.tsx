@@ -1,5 +1,6 @@
 import { ChevronsUpDown, LogOut, Settings, Users } from "lucide-react";
-import { signOut, useMe } from "../auth/account";
+import { useMe } from "../auth/account";
+import { askToSignOut } from "../auth/askToSignOut";
 import { openSettings } from "../settings/open";
 import { Avatar } from "../ui/Avatar";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
@@ -26,7 +27,7 @@ export function AccountMenu() {
         </MenuItem>
       )}
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={() => void signOut().catch(toastError)}>
+      <MenuItem icon={LogOut} onSelect={() => void askToSignOut().catch(toastError)}>
         Sign out
       </MenuItem>
     </Menu>

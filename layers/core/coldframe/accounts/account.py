@@ -2,12 +2,12 @@
 
 import hashlib
 import unicodedata
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from coldframe.accounts.tokens import Token
-from coldframe.data import Data
+from coldframe.accounts.tokens import Token, digest
+from coldframe.data import Data, now
 
 
 class User(Data):
@@ -36,18 +36,51 @@ class Identity(Data):
         return hashlib.sha256(f"{self.issuer}\n{self.subject}".encode()).hexdigest()
 
 
+class Standing(Data):
+    """What the issuer last said of a person."""
+
+    confirmed_at: datetime
+    refresh_token: str | None = None
+    """Encrypted."""
+    asked_at: datetime | None = None
+    """When a question was last put that has had no answer."""
+    asker: str | None = None
+    """The request that is waiting for that answer."""
+    ended: bool = False
+    """Nothing acts for them until they sign in again."""
+
+    @property
+    def age(self) -> timedelta:
+        return now() - self.confirmed_at
+
+
+class OpenInvitation(Data):
+    """A link that binds the account to whoever signs in at the issuer through it. It is no bearer."""
+
+    digest: str
+    expires_at: datetime
+    same_address: bool
+    """The issuer must also give the account's address, verified or not."""
+
+
 class Account(Data):
     user: User
     tokens: dict[str, Token] = Field(default_factory=dict)
     """By digest, oldest first."""
     identity: Identity | None = None
+    standing: Standing | None = None
+    invitation: OpenInvitation | None = None
     invited_again: bool = False
     """Until their next sign-in, another subject at the same issuer may claim the address."""
     last_disabled_at: datetime | None = None
     """Outlasts their being enabled, since an issuer's earlier tokens cannot be deleted as ours are."""
     disabled_by: str | None = None
+    """Until they next get a token."""
     former_name: str | None = None
     """Of an erased person, until it is free for somebody else."""
+
+    def is_invited_by(self, code: str) -> bool:
+        return bool(self.invitation and self.invitation.digest == digest(code) and now() < self.invitation.expires_at)
 
 
 class Pointer(Data):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from coldframe.accounts import tokens
-from coldframe.accounts.account import Account, Identity, Pointer, User, name_key
+from coldframe.accounts.account import Account, Identity, OpenInvitation, Pointer, User, name_key
 from coldframe.accounts.administrators import Administrators
 from coldframe.accounts.tokens import IssuedToken, Purpose, Token
 from coldframe.data import Page, now
@@ -16,6 +16,7 @@ MAX_NAME_LENGTH = 100
 MAX_TOKENS = 100
 """For each user and purpose."""
 
+_INVITATION_LASTS = timedelta(days=7)
 _MISSING = "There is no such user."
 
 
@@ -84,26 +85,45 @@ class Accounts:
             next=users[limit - 1].id if users[limit:] else None,
         )
 
-    def bind(self, user: User, identity: Identity) -> None:
+    def bind(self, user: User, identity: Identity, invitation: str | None = None) -> None:
         """Say who a user is to the issuer. A new issuer replaces the old; a new subject needs an invitation."""
 
         def bind(account: Account) -> None:
-            known = account.identity
-            if known and known.issuer == identity.issuer and known != identity and not account.invited_again:
-                raise Forbidden(
-                    f"{user.name} has signed in here from another account at this issuer. "
-                    "If that was you, ask an administrator to invite you again."
-                )
-            account.identity, account.invited_again = identity, False
+            if (known := account.identity) != identity:
+                if invitation and not account.is_invited_by(invitation):
+                    raise Forbidden("This invitation link has just been used. Ask an administrator for another.")
+                if known and known.issuer == identity.issuer:
+                    if not account.invited_again and not invitation:
+                        raise Forbidden(
+                            f"{user.name} has signed in here from another account at this issuer. "
+                            "If that was you, ask an administrator to invite you again."
+                        )
+                    account.tokens = {}  # Or whoever was removed at the issuer would be back in.
+                account.standing = None
+            account.identity, account.invited_again, account.invitation = identity, False, None
 
         self._identities.put(identity.key, Pointer(user_id=user.id))
-        self._change(user, bind)
+        self.change(user, bind)
+
+    def invite_to_issuer(self, user: User, *, same_address: bool) -> str:
+        """The code for an invitation's link, which replaces any earlier one."""
+        require_enabled(user)
+        code = tokens.new_secret(user.id)
+        invitation = OpenInvitation(
+            digest=tokens.digest(code), expires_at=now() + _INVITATION_LASTS, same_address=same_address
+        )
+        self.change(user, lambda account: setattr(account, "invitation", invitation))
+        return code
+
+    def invited_by(self, code: str) -> Account | None:
+        account = self._named_in(code)
+        return account if account and account.is_invited_by(code) else None
 
     def invite_again(self, user: User) -> None:
-        self._change(user, lambda account: setattr(account, "invited_again", bool(account.identity)))
+        self.change(user, lambda account: setattr(account, "invited_again", bool(account.identity)))
 
     def set_admin(self, user: User, admin: bool) -> User:
-        changed = self._change(user, lambda account: setattr(account.user, "admin", admin))
+        changed = self.change(user, lambda account: setattr(account.user, "admin", admin)).user
         self.administrators.enrol(changed)
         return changed
 
@@ -115,17 +135,18 @@ class Accounts:
 
     def disable(self, user: User, *, by: User) -> User:
         def disable(account: Account) -> None:
-            account.user.disabled, account.tokens = True, {}
+            account.user.disabled, account.tokens, account.invitation = True, {}, None
             account.last_disabled_at, account.disabled_by = now(), by.id
 
-        return self._change(user, disable)
+        return self.change(user, disable).user
 
     def erase(self, user: User) -> None:
         def erase(account: Account) -> None:
             account.former_name = account.former_name if account.user.erased else account.user.name
             account.user, account.tokens = User(id=user.id, name="A deleted person", disabled=True, erased=True), {}
+            account.standing = account.invitation = None
 
-        self._change(user, erase)
+        self.change(user, erase)
         self._vacate_roles(user)
 
     def release_names(self, user: User) -> None:
@@ -148,17 +169,16 @@ class Accounts:
         return not page.next and all(other.id == user.id for other in page.items)
 
     def enable(self, user: User) -> User:
-        changed = self._change(user, lambda account: setattr(account.user, "disabled", False))
+        changed = self.change(user, lambda account: setattr(account.user, "disabled", False)).user
         self.administrators.enrol(changed)
         return changed
 
-    def authenticate(self, secret: str) -> tuple[User, Token]:
-        user_id = tokens.user_of(secret)
-        account = self._accounts.get(user_id) if user_id else None
+    def authenticate(self, secret: str) -> tuple[Account, Token]:
+        account = self._named_in(secret)
         token = account.tokens.get(tokens.digest(secret)) if account else None
         if not account or not token or token.expired:
             raise Unauthenticated("This token is unknown, revoked or expired.")
-        return account.user, token
+        return account, token
 
     def issue_token(
         self, user: User, name: str, purpose: Purpose = "personal", *, lifetime: timedelta | None = None
@@ -167,6 +187,7 @@ class Accounts:
 
         def add(account: Account) -> None:
             require_enabled(account.user)
+            account.disabled_by = None
             if account.user.invited:
                 # An invitation's link serves once, and only the latest: whoever passed it on has seen it too.
                 account.tokens.clear()
@@ -178,7 +199,7 @@ class Accounts:
                 del account.tokens[alike[0]]
             account.tokens[tokens.digest(issued.token)] = Token(**issued.model_dump(exclude={"token"}))
 
-        self._change(user, add)
+        self.change(user, add)
         return issued
 
     def tokens(self, user: User) -> list[Token]:
@@ -191,7 +212,16 @@ class Accounts:
                 raise NotFound("You have no such token.")
             del account.tokens[digest]
 
-        self._change(user, remove)
+        self.change(user, remove)
+
+    def change(self, user: User, change: Callable[[Account], None]) -> Account:
+        """`change` edits the record in place, and may run again."""
+
+        def apply(account: Account) -> None:
+            account.tokens = {digest: token for digest, token in account.tokens.items() if not token.expired}
+            change(account)
+
+        return self._accounts.edit(user.id, apply, missing=NotFound(_MISSING))
 
     def _vacate_roles(self, user: User) -> None:
         if self.is_alone(user):  # With others here, the next new user must not pass for the first.
@@ -202,12 +232,9 @@ class Accounts:
         account = self._accounts.get(pointer.user_id) if pointer else None
         return account.user if account else None
 
-    def _change(self, user: User, change: Callable[[Account], None]) -> User:
-        def apply(account: Account) -> None:
-            account.tokens = {digest: token for digest, token in account.tokens.items() if not token.expired}
-            change(account)
-
-        return self._accounts.edit(user.id, apply, missing=NotFound(_MISSING)).user
+    def _named_in(self, secret: str) -> Account | None:
+        user_id = tokens.user_of(secret)
+        return self._accounts.get(user_id) if user_id else None
 
 
 def require_enabled(user: User) -> None:

@@ -45,8 +45,12 @@ def issue(user_id: str, name: str, purpose: Purpose, lifetime: timedelta | None 
         purpose=purpose,
         created_at=now(),
         expires_at=now() + lifetime if lifetime else None,
-        token=f"cf_{user_id}_{secrets.token_hex(32)}",
+        token=new_secret(user_id),
     )
+
+
+def new_secret(user_id: str) -> str:
+    return f"cf_{user_id}_{secrets.token_hex(32)}"
 
 
 def user_of(token: str) -> str | None:

@@ -33,7 +33,7 @@ from coldframe.mcp_servers import McpServers
 from coldframe.media import Media
 from coldframe.memory import Memories
 from coldframe.models.catalog import Chosen, ModelCatalog
-from coldframe.people import Departures, People, SignIn
+from coldframe.people import Departures, People, SignIn, Standings
 from coldframe.repositories import Repositories
 from coldframe.schedules import Schedules
 from coldframe.sessions import Sessions
@@ -120,7 +120,8 @@ class App:
         self.storage = replace(self.storage, vault=self.scrubber or self.storage.vault)
         self.accounts = open_accounts(settings, self.storage)
         self.people = People(settings, self.accounts, self.clock)
-        self.sign_in = SignIn(settings, self.accounts, self.people)
+        self.standings = Standings(settings, self.storage, self.accounts, self.people, self.clock)
+        self.sign_in = SignIn(settings, self.accounts, self.people, self.standings)
         self.models = ModelCatalog(
             self.storage.records,
             environment=settings.chat_model(),
@@ -188,7 +189,7 @@ class App:
         self.media: Media = Media(settings, self.storage, self.jobs)
         self.undo: Undo = Undo(self.spaces, self.sessions, self.turns, self.jobs, effects, self.clock)
         self.replacing = Replacing(self.spaces, self.sessions, self.turns, self.jobs, self.undo)
-        self.schedules: Schedules = Schedules(self.storage.records, services, self.turns)
+        self.schedules: Schedules = Schedules(self.storage.records, services, self.turns, self.standings.require_of)
         self.stacks = open_stacks(self)
         self.jobs.kinds |= {**SubAgents(self.jobs).kinds, **self.media.kinds, "coding": self.stacks.coding}
         self.departures = Departures(

@@ -48,6 +48,7 @@ def serve(
     """Run everything in one process, on loopback."""
     with garbage.starting():
         from coldframe.app import App
+        from coldframe.people.operator_links import first_administrators_link
         from coldframe.testing.builtin import builtin_models
         from coldframe.web.local import LocalServer
 
@@ -62,6 +63,9 @@ def serve(
     # A fragment is never sent to a server, so the token reaches no log.
     link = f"{server.url}/#signin={app.accounts.issue_token(user, 'Sign-in link', 'link').token}"
     print(f"Coldframe is running. Sign in as {user.name} with this link:\n\n  {link}\n", flush=True)
+    if invitation := first_administrators_link(settings, app.accounts):
+        link = invitation
+        print(f"The administrator, {settings.admin_email}, first signs in with this one:\n\n  {link}\n", flush=True)
     if browser:
         # With no desktop, `open` may start a terminal browser and wait for it.
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
@@ -109,6 +113,18 @@ def create_token(
     settings = _settings(data)
     accounts = open_accounts(settings, open_storage(settings))
     print(accounts.issue_token(accounts.ensure(user, admin=admin), "Command line").token)
+
+
+@commands.command()
+def invite(
+    address: Annotated[str, typer.Argument(help="The person's e-mail address.")], data: DataOption = None
+) -> None:
+    """Print a link that makes whoever signs in at the issuer through it that person."""
+    from coldframe.app.app import open_accounts, open_storage
+    from coldframe.people.operator_links import invitation_link
+
+    settings = _settings(data)
+    print(invitation_link(settings, open_accounts(settings, open_storage(settings)), address))
 
 
 @commands.command()

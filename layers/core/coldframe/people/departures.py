@@ -31,9 +31,13 @@ class Departures:
                 self.stop_work(account.user)
                 for space in self.spaces.directory.of(account.user):
                     self._hand_over(space, account.disabled_by)
+        elif account.standing and account.standing.ended:
+            # They keep their spaces, since signing in again brings them back.
+            with lease.kept():
+                self.stop_work(account.user, "Its owner has to sign in again.")
         lease.release()
 
-    def stop_work(self, user: User) -> None:
+    def stop_work(self, user: User, reason: str = "Its owner's account was disabled.") -> None:
         """It would all fail at its next step, but a model's answer or a video can be long in coming."""
         for session in (
             found for space in self.spaces.directory.of(user) for found in self.sessions.of(user, space.id)
@@ -43,7 +47,7 @@ class Departures:
                 for turn in reversed([*self.sessions.transcript(session.id).read().pending]):
                     self.turns.cancel(session, turn.id)
         for job in reversed(self.jobs.directory.under_way(user.id)):
-            self.jobs.cancel(job.id, "Its owner's account was disabled.")
+            self.jobs.cancel(job.id, reason)
         self.stacks.stop(user)
 
     def _hand_over(self, space: Space, disabled_by: str) -> None:

@@ -31,6 +31,7 @@ class Endpoints(BaseModel):
     jwks_uri: SecureUrl
     userinfo_endpoint: SecureUrl | None = None
     end_session_endpoint: SecureUrl | None = None
+    scopes_supported: list[str] = []
     token_endpoint_auth_methods_supported: list[str] = ["client_secret_basic"]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from coldframe.accounts import Accounts, User, require_enabled
+from coldframe.accounts.account import Account
 from coldframe.clock import Clock
 from coldframe.data import Data
 from coldframe.errors import Conflict, Unavailable
@@ -14,6 +15,7 @@ from coldframe.people.departures import Departures
 from coldframe.people.settings import SignInSettings
 
 if TYPE_CHECKING:
+    from coldframe.people.issuer import Issuer
     from coldframe.people.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -25,6 +27,8 @@ class Invitation(Data):
     """If not, it is for the administrator to tell them."""
     token: str | None = None
     """With no issuer: they sign in at `/#signin=TOKEN`."""
+    code: str | None = None
+    """With an issuer other than Cognito: they sign in at `/#invitation=CODE`, even with no verified address."""
 
 
 class People:
@@ -32,6 +36,11 @@ class People:
         self._settings = settings
         self._accounts = accounts
         self._clock = clock
+
+    def issuer(self) -> "Issuer":
+        if not self._settings.oidc_issuer:
+            raise Conflict("This server has no issuer. Sign in with a link or a token.")
+        return self._issuer
 
     def invite(self, name: str) -> Invitation:
         """Repeat it to send it again."""
@@ -45,7 +54,9 @@ class People:
         self._accounts.invite_again(person)
         if self._pool and person.admin and not self._subject(person):
             self._pool.set_admin(address, True)  # A new pool has yet to hear of it.
-        return Invitation(person=person, mailed=mailed)
+        # An account that has been used holds private data, so the link alone must not let an administrator into it.
+        code = None if self._pool else self._accounts.invite_to_issuer(person, same_address=not person.invited)
+        return Invitation(person=person, mailed=mailed, code=code)
 
     def promote(self, person: User) -> User:
         return self._set_admin(person, True)
@@ -90,12 +101,17 @@ class People:
         return user
 
     def _invite_by_link(self, name: str) -> Invitation:
-        person = self._accounts.ensure(name, invited=True)
-        if not person.invited:
-            # Or an administrator could sign in as anyone.
-            raise Conflict(
-                f"{person.name} has signed in already. If they are locked out, `coldframe token create` lets them in."
-            )
+        def reopen(account: Account) -> None:
+            require_enabled(account.user)
+            # Or an administrator could sign in as anyone, if need be by disabling them first.
+            name, way_in = account.user.name, "`coldframe token create`, on the server, lets them in."
+            if not account.user.invited and account.tokens:
+                raise Conflict(f"{name} has signed in already, and still holds a token. If it is lost, {way_in}")
+            if not account.user.invited and account.disabled_by:
+                raise Conflict(f"{name} was disabled, and their data stays private from administrators. So {way_in}")
+            account.user.invited = True
+
+        person = self._accounts.change(self._accounts.ensure(name, invited=True), reopen).user
         return Invitation(person=person, token=self._accounts.issue_token(person, "Invitation", "link").token)
 
     def _set_admin(self, person: User, admin: bool) -> User:
@@ -110,6 +126,13 @@ class People:
     def _subject(self, person: User) -> str | None:
         identity = self._accounts.account(person.id).identity
         return identity.subject if identity and identity.issuer == self._settings.issuer_name else None
+
+    @cached_property
+    def _issuer(self) -> "Issuer":
+        # Late, since JWT and HTTP libraries would slow every cold start, and most requests carry our own tokens.
+        from coldframe.people.issuer import Issuer
+
+        return Issuer(self._settings)
 
     @cached_property
     def _pool(self) -> "Pool | None":

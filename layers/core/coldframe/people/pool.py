@@ -1,4 +1,4 @@
-"""Cognito's user pool. Only the API function may call it, so nothing here is for the clock or a bearer's check."""
+"""Cognito's user pool. The functions other than the API's may call only `has`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -42,9 +42,9 @@ class Pool:
             return True
 
     def has(self, username: str) -> bool:
+        """Somebody who is disabled there does not count."""
         with self._if_in_the_pool():
-            self._cognito.admin_get_user(UserPoolId=self._id, Username=username)
-            return True
+            return self._cognito.admin_get_user(UserPoolId=self._id, Username=username)["Enabled"]
         return False
 
     def is_admin(self, username: str) -> bool:

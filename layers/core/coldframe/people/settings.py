@@ -1,11 +1,17 @@
 """Where people sign in."""
 
+from datetime import timedelta
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, Field, PositiveFloat, SecretStr, model_validator
 
 from coldframe.internet import LOOPBACK
+
+CONFIRMED_FOR = timedelta(hours=12)
+"""How long a sign-in, or the issuer's answer that it still knows somebody, is relied on."""
+LAPSES_AFTER = timedelta(days=7)
+"""How long tokens work with neither, because the issuer cannot be asked or does not answer."""
 
 
 def _is_secure(url: str) -> str:
@@ -26,7 +32,7 @@ class SignInSettings(BaseModel, defer_build=True):
     oidc_client_id: str | None = None
     oidc_client_secret: SecretStr | None = None
     oidc_open: bool = False
-    """Let in everyone whose address the issuer has verified, invited or not."""
+    """Let in everyone who can sign in at the issuer, invited or not."""
     oidc_retry_seconds: PositiveFloat = 10
     """The least time between two readings of the issuer's keys."""
     cognito_user_pool: str | None = Field(default=None, pattern=r"^[a-z0-9-]+_[0-9a-zA-Z]+$")

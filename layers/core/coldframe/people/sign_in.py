@@ -1,58 +1,57 @@
 """From a bearer, or from an issuer's code, to a person."""
 
-from datetime import timedelta
-from functools import cached_property
+import re
+import time
 from typing import TYPE_CHECKING
 
 from coldframe.accounts import Accounts, Identity, IssuedToken, Token, User, require_enabled
-from coldframe.errors import Conflict, Forbidden, Unauthenticated
+from coldframe.errors import Forbidden, Unauthenticated
 from coldframe.people.addresses import parse_address
 from coldframe.people.people import People
-from coldframe.people.settings import SignInSettings
+from coldframe.people.settings import CONFIRMED_FOR, SignInSettings
+from coldframe.people.standings import Standings
 
 if TYPE_CHECKING:
     from coldframe.people.claims import Profile
-    from coldframe.people.issuer import Issuer
+    from coldframe.people.issuer import Grant
 
-_ISSUERS_WORD_HOLDS = timedelta(hours=12)
+_NEEDS_LINK = (
+    "The issuer has not verified an e-mail address for you, so your first sign-in needs an invitation link. "
+    "Open yours, or ask an administrator for one. "
+    "The first administrator's is printed by `coldframe serve` and `make deploy`."
+)
 
 
 class SignIn:
-    def __init__(self, settings: SignInSettings, accounts: Accounts, people: People) -> None:
+    def __init__(self, settings: SignInSettings, accounts: Accounts, people: People, standings: Standings) -> None:
         self._settings = settings
         self._accounts = accounts
         self._people = people
-
-    @cached_property
-    def issuer(self) -> "Issuer | None":
-        if not self._settings.oidc_issuer:
-            return None
-        # Late, since JWT and HTTP libraries would slow every cold start, and most requests carry our own tokens.
-        from coldframe.people.issuer import Issuer
-
-        return Issuer(self._settings)
+        self._standings = standings
 
     def authenticate(self, bearer: str) -> tuple[User, Token | None]:
         """The token is None if it is the issuer's."""
-        if "." not in bearer or not self.issuer:
-            return self._accounts.authenticate(bearer)
-        claims = self.issuer.verifier.access_token(bearer)
+        if "." not in bearer or not self._settings.oidc_issuer:
+            holder, token = self._accounts.authenticate(bearer)
+            self._standings.require(holder)
+            return holder.user, token
+        claims = self._people.issuer().verifier.access_token(bearer)
         account = self._accounts.identified(self._identity(claims))
         if not account:
             raise Unauthenticated("This token is for somebody who is not known here. Sign in once in the page.")
         if account.user.disabled or (account.last_disabled_at and claims.iat <= account.last_disabled_at.timestamp()):
             raise Unauthenticated("This token ended when its account was disabled.")
+        if time.time() - claims.iat >= CONFIRMED_FOR.total_seconds():  # A newer one is itself the issuer's word.
+            self._standings.require(account)
         return account.user, None
 
-    def with_code(self, code: str, verifier: str, nonce: str) -> IssuedToken:
-        if not self.issuer:
-            raise Conflict("This server has no issuer. Sign in with a link or a token.")
-        profile = self.issuer.redeem(code, verifier, nonce)
-        identity = self._identity(profile)
-        known = self._accounts.identified(identity)
-        user = known.user if known else self._admit(profile)
+    def with_code(self, code: str, verifier: str, nonce: str, invitation: str | None = None) -> IssuedToken:
+        grant = self._people.issuer().redeem(code, verifier, nonce)
+        identity = self._identity(grant.claims)
+        user, invitation = self._recognise(grant, invitation)
         require_enabled(user)
-        self._accounts.bind(user, identity)
+        self._accounts.bind(user, identity, invitation)
+        self._standings.signed_in(user, grant.refresh_token)
         # With Cognito, the template has put that person in the group.
         if self._is_appointed(user.name) and not self._settings.cognito_user_pool:
             self._accounts.appoint(user)
@@ -65,18 +64,47 @@ class SignIn:
         return self._browser_token(user)
 
     def _browser_token(self, user: User) -> IssuedToken:
-        lifetime = _ISSUERS_WORD_HOLDS if self._settings.oidc_issuer else None
+        lifetime = CONFIRMED_FOR if self._settings.oidc_issuer else None
         return self._accounts.issue_token(user, "Browser", "browser", lifetime=lifetime)
+
+    def _recognise(self, grant: "Grant", invitation: str | None) -> tuple[User, str | None]:
+        """Who this is, and the invitation if that is the proof."""
+        known = self._accounts.identified(self._identity(grant.claims))
+        invited = self._accounts.invited_by(invitation) if invitation else None
+        if known and invited and invited.user.id != known.user.id:
+            raise Forbidden(
+                f"This link is for {invited.user.name}, but you signed in as {known.user.name}, who has an account "
+                "here already. The link is still unused."
+            )
+        if known:
+            return known.user, None
+        profile = self._people.issuer().profile(grant)
+        if not invited:
+            if invitation and not profile.email_verified:
+                raise Forbidden("This invitation link is used, replaced or expired. Ask an administrator for another.")
+            return self._admit(profile), None
+        if invited.invitation and invited.invitation.same_address and not invited.user.is_named(profile.email or ""):
+            raise Forbidden(f"This link is for {invited.user.name}. Sign in with the account that has that address.")
+        return invited.user, invitation
 
     def _admit(self, profile: "Profile") -> User:
         if not profile.email or not profile.email_verified:
-            raise Forbidden("The issuer has not verified an e-mail address for you. Verify one there, and try again.")
+            return self._admit_unverified(profile)
         address = parse_address(profile.email)
         welcome = self._settings.oidc_open or self._is_appointed(address) or self._accounts.find(address)
         # The pool is asked, since during a change of issuer the settings name both it and the new one.
         if not welcome and not self._people.is_in_pool(profile.sub):
             raise Forbidden(f"{address} has not been invited. Ask an administrator for an invitation.")
         return self._accounts.ensure(address)
+
+    def _admit_unverified(self, profile: "Profile") -> User:
+        """Under a name that is nobody's address, so that the address stays free for whoever proves it theirs."""
+        claimed = profile.email or ""
+        # If the address is truly theirs, a second account would keep them from using their link.
+        if not self._settings.oidc_open or (claimed and (self._is_appointed(claimed) or self._accounts.find(claimed))):
+            raise Forbidden(_NEEDS_LINK)
+        mailbox = re.sub(r"[^a-z0-9.]", "", claimed.lower().partition("@")[0])[:40] or "person"
+        return self._accounts.ensure(f"{mailbox}-{self._identity(profile).key[:8]}@unverified.invalid")
 
     def _is_appointed(self, address: str) -> bool:
         return address.lower() == (self._settings.admin_email or "").strip().lower()

@@ -12,7 +12,7 @@ from coldframe.agent.services import Services
 from coldframe.agent.turns import require_own, turn_id_of
 from coldframe.clock import PURGE_DELAY, Lease
 from coldframe.data import Data, now
-from coldframe.errors import Forbidden, Invalid, NotFound, OverLimit, TooLarge
+from coldframe.errors import Forbidden, Invalid, NotFound, OverLimit, TooLarge, Unauthenticated
 from coldframe.ids import new_id
 from coldframe.schedules.timing import Timing
 from coldframe.sessions import Session
@@ -53,7 +53,10 @@ class Schedule(Data):
 class Schedules:
     DUE = "schedule"
 
-    def __init__(self, records: Records, services: Services, turns: Turns) -> None:
+    def __init__(
+        self, records: Records, services: Services, turns: Turns, require_access: Callable[[str], None]
+    ) -> None:
+        self._require_access = require_access
         self._records = records
         self._services = services
         self._turns = turns
@@ -186,10 +189,11 @@ class Schedules:
         if not history.asked_seq(turn_id) and any(turn.asked.schedule_id == schedule.id for turn in history.pending):
             return "The occurrence before it was still under way."
         try:
+            self._require_access(session.user_id)
             self._services.open_space(session)
             question = Question(message=schedule.prompt, time_zone=schedule.timing.time_zone or "UTC")
             asked = self._turns.admit(session, question, turn_id)
-        except (Forbidden, NotFound) as error:
+        except (Forbidden, NotFound, Unauthenticated) as error:
             return str(error)
         self._services.starts.count(session.user_id, key=turn_id)
         asked.by_person = not schedule.switches  # A schedule that a tool made has at least one.

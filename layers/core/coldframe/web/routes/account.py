@@ -27,6 +27,8 @@ class Code(Input):
     verifier: str = Field(min_length=43, max_length=128)
     """PKCE's."""
     nonce: str = Field(min_length=1, max_length=200)
+    invitation: str | None = Field(default=None, max_length=200)
+    """The code in an invitation's link."""
 
 
 class NewToken(Input):
@@ -41,7 +43,7 @@ async def get_me(user: Caller) -> User:
 @router.get("/sign-in")
 def get_way_in(app: TheApp) -> WayIn:
     """How to sign in. Needs no token."""
-    issuer = app.sign_in.issuer
+    issuer = app.people.issuer() if app.settings.oidc_issuer else None
     return WayIn(
         issuer=issuer and IssuerShown(authorize_url=issuer.authorize_url(), sign_out_url=issuer.sign_out_url())
     )
@@ -50,7 +52,7 @@ def get_way_in(app: TheApp) -> WayIn:
 @router.post("/sign-in/code")
 def sign_in_with_code(app: TheApp, body: Code) -> IssuedToken:
     """Trade the code that the issuer sent the browser back with for a token. Needs no token."""
-    return app.sign_in.with_code(body.code, body.verifier, body.nonce)
+    return app.sign_in.with_code(body.code, body.verifier, body.nonce, body.invitation)
 
 
 @router.post("/sign-in")

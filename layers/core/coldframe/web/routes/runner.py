@@ -41,6 +41,7 @@ def runner_hello(app: TheApp, runner: Runner) -> protocol.Welcome:
 
 @router.post(protocol.POLL)
 def runner_poll(app: TheApp, runner: Runner, body: protocol.Heartbeat) -> protocol.Orders:
+    app.standings.watch(runner.stack.user_id)
     return app.stacks.desk.poll(runner, body)
 
 

@@ -1,0 +1,40 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, data } from "../api/client";
+import { Command } from "../ui/Command";
+import { Failure } from "../ui/Notice";
+import { ask } from "../ui/prompts";
+import { isLastWayIn, signOut } from "./account";
+
+/** For somebody with no issuer who is about to give up their only token. */
+function WayBack() {
+  const link = useMutation({
+    mutationFn: () => data(api.POST("/api/tokens", { body: { name: "Link to sign in again" } })),
+    meta: { showsOwnError: true },
+  });
+  if (link.data)
+    return (
+      <>
+        <p className="muted">
+          Keep this link as you would a password. It signs you in until you revoke it under Settings, Tokens.
+        </p>
+        <Command text={`${location.origin}/#signin=${link.data.token}`} label="Copy the link" />
+      </>
+    );
+  return (
+    <>
+      <p className="muted">
+        This browser is your only way in. Make a link to come back with. Without one, an administrator has to
+        invite you again, and could use that invitation to open your account.
+      </p>
+      <button type="button" className="button" disabled={link.isPending} onClick={() => link.mutate()}>
+        Make my link
+      </button>
+      <Failure error={link.error} />
+    </>
+  );
+}
+
+export async function askToSignOut() {
+  if (await isLastWayIn()) ask({ title: "Sign out?", action: "Sign out" }, <WayBack />, signOut);
+  else await signOut();
+}

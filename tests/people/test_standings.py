@@ -1,0 +1,131 @@
+"""What becomes of somebody's tokens and work once the issuer no longer knows them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from coldframe.accounts import Identity
+from coldframe.data import now
+from tests.people.parts import ANN, BO, me
+from tests.stacks.conftest import launches  # noqa: F401
+from tests.support.people import eventually, ok, refusal
+
+
+@pytest.fixture
+def later():
+    with time_machine.travel(now()) as traveller:
+        yield lambda **span: traveller.shift(timedelta(**span))
+
+
+def mint(issuer, server, person):
+    return issuer.holder(server, ok(person.post("/api/tokens", json={"name": "Script"}))["token"])
+
+
+def status(person, path="/api/me"):
+    return person.get(path).status_code
+
+
+def test_every_token_ends_within_twelve_hours_and_signing_in_restores_them(serve, issuer, later):
+    issuer.act_as("keycloak")
+    server = issuer.guard(serve, oidc_open=True)
+    bo, local = mint(issuer, server, issuer.sign_in(server, BO)), server.person("local")
+    assert "refresh-" not in server.app.accounts.account(me(bo)["id"]).to_json()
+
+    for asked in (2, 3):
+        later(hours=12)
+        with ThreadPoolExecutor(4) as pool:
+            assert set(pool.map(status, [bo] * 4)) == {200}
+        assert len(issuer.asked("/token")) == asked
+    issuer.removed.add(BO)
+    later(hours=11)
+    minted, page = mint(issuer, server, bo), issuer.holder(server, ok(bo.post("/api/sign-in"))["token"])
+    later(hours=1)
+
+    assert "Sign in" in refusal(bo.post("/api/tokens", json={"name": "More"}), 401)
+    assert [status(each) for each in (minted, page, local)] == [401, 401, 200]
+    assert status(bo, "/git/memory.git/info/refs?service=git-upload-pack") == 401
+    issuer.removed.clear()
+    issuer.sign_in(server, BO)
+    assert status(bo) == status(minted) == 200
+
+
+def test_an_outage_or_a_wrong_secret_is_no_removal(serve, issuer, later):
+    issuer.act_as("keycloak")
+    server = issuer.guard(serve, oidc_open=True)
+    bo = mint(issuer, server, issuer.sign_in(server, BO))
+
+    issuer.secret = "changed"
+    later(days=1)
+    assert status(bo) == status(bo) == 200
+    assert len(issuer.asked("/token")) == 2
+    issuer.secret, issuer.down = None, True
+    later(days=5)
+    assert status(bo) == 200
+    later(days=2)
+    assert status(bo) == 503
+    issuer.down = False
+    later(minutes=2)
+    assert status(bo) == 200
+
+
+def test_where_the_issuer_cannot_be_asked_tokens_lapse_a_week_after_a_sign_in(serve, issuer, later):
+    issuer.refresh_seconds = 1800
+    server = issuer.guard(serve, oidc_open=True)
+    ann, bo = (mint(issuer, server, issuer.sign_in(server, name)) for name in (ANN, BO))
+
+    later(days=6)
+    issuer.sign_in(server, ANN)
+    minted = mint(issuer, server, bo)
+    later(days=2)
+
+    assert [status(each) for each in (ann, bo, minted)] == [200, 401, 401]
+    issuer.sign_in(server, BO)
+    assert status(bo) == 200
+
+
+def test_people_who_signed_in_under_format_1_get_a_week_from_the_upgrade(serve, issuer, later):
+    server = issuer.guard(serve)
+    accounts, old = server.app.accounts, [server.person(name) for name in (ANN, BO)]
+    for person in old:
+        identity = Identity(issuer=issuer.url, subject=person.name)
+        accounts.change(accounts.named(person.name), lambda account, new=identity: setattr(account, "identity", new))
+
+    later(days=100)
+    assert status(old[0]) == 200
+    later(days=6)
+    assert status(old[0]) == 200
+    later(days=1)
+    assert [status(person) for person in old] == [401, 401]
+
+
+def test_a_schedule_waits_for_its_owner_to_sign_in_again(serve, issuer, model, later):
+    issuer.act_as("keycloak")
+    server = issuer.guard(serve, oidc_open=True)
+    chat = issuer.sign_in(server, BO).new_space().new_session()
+    body = {"sessionId": chat.id, "prompt": "Water", "timing": {"repeat": "daily", "time": "09:00", "timeZone": "UTC"}}
+    schedule, user_id = ok(chat.person.post("/api/schedules", json=body)), me(chat.person)["id"]
+
+    issuer.removed.add(BO)
+    later(days=1)
+
+    eventually(lambda: "Sign in" in (server.app.schedules.get(user_id, schedule["id"]).problem or ""))
+    issuer.removed.clear()
+    assert chat.seen_by(issuer.sign_in(server, BO)).messages("user") == []
+
+
+def test_a_stack_is_told_to_stop(serve, issuer, launches, later):  # noqa: F811
+    issuer.act_as("keycloak")
+    server = issuer.guard(serve, oidc_open=True, **launches.settings)
+    bo = mint(issuer, server, issuer.sign_in(server, BO))
+    issuer.removed.add(BO)
+    later(hours=11, minutes=59, seconds=30)
+    ok(bo.post("/api/stack/start"))
+    runner = launches.next()
+    runner.poll()
+
+    later(seconds=31)
+
+    runner.obey_stop()
+    assert len(issuer.asked("/token")) == 2
