@@ -1,12 +1,14 @@
 import { QueryClientProvider } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
 import { queryClient } from "./api/queries";
 import { useLink, useMe } from "./auth/account";
-import { LinkPrompt } from "./auth/LinkPrompt";
 import { SignIn } from "./auth/SignIn";
 import { useToken } from "./auth/token";
 import { Shell } from "./shell/Shell";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { Toasts } from "./ui/toasts";
+
+const LinkPrompt = lazy(() => import("./auth/LinkPrompt"));
 
 function MyToasts() {
   return <Toasts viewerId={useMe()?.id} />;
@@ -17,7 +19,17 @@ export function App() {
   const link = useLink();
   return (
     <QueryClientProvider client={queryClient}>
-      <ErrorBoundary>{link ? <LinkPrompt link={link} /> : token ? <Shell key={token} /> : <SignIn />}</ErrorBoundary>
+      <ErrorBoundary>
+        {link ? (
+          <Suspense>
+            <LinkPrompt link={link} />
+          </Suspense>
+        ) : token ? (
+          <Shell key={token} />
+        ) : (
+          <SignIn />
+        )}
+      </ErrorBoundary>
       {token ? <MyToasts key={token} /> : <Toasts />}
     </QueryClientProvider>
   );

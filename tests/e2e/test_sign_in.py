@@ -116,7 +116,6 @@ def test_an_invitation_works_at_an_issuer_that_verifies_nobody_and_has_no_sign_o
         page.get_by_label("E-mail address").fill(BO)
         screen.button("Invite").click()
         link = page.get_by_text("#invitation=").inner_text()
-        page.screenshot(path="/tmp/signin-1.png")  # SHOT
         page.goto(link)
         screen.button(f"Stay signed in as {ANN}").click()
         screen.choose(f"Settings for {ANN}", "Sign out")
@@ -126,7 +125,6 @@ def test_an_invitation_works_at_an_issuer_that_verifies_nobody_and_has_no_sign_o
         page.goto(link)
         expect(page.get_by_text("You are invited")).to_be_visible()
         assert screen.faults() == []
-        page.screenshot(path="/tmp/signin-2.png")  # SHOT
         sign_in(BO)
         screen.until(lambda: not server.app.accounts.named(BO).invited)
         expect(page).not_to_have_url(re.compile("invitation|signed-in|authorize"))
@@ -148,7 +146,6 @@ def test_a_link_asks_before_it_is_used_and_whoever_signs_out_has_a_way_back(serv
     expect(screen.button("Sign in as bo")).to_be_visible()
     screen.to_dark_phone()
     assert screen.faults() == []
-    page.screenshot(path="/tmp/signin-3.png")  # SHOT
     page.set_viewport_size({"width": 1440, "height": 900})
     screen.button("Stay signed in as ann").click()
     screen.choose("Settings for ann", "Sign out")
@@ -165,11 +162,9 @@ def test_a_link_asks_before_it_is_used_and_whoever_signs_out_has_a_way_back(serv
     screen.choose("Settings for bo", "Sign out")
     expect(screen.button("Make my link")).to_be_visible()
     screen.to_dark_phone()
-    page.screenshot(path="/tmp/signin-4.png")  # SHOT
     screen.button("Make my link").click()
     kept = page.get_by_text("#signin=").inner_text()
     assert screen.faults() == []
-    page.screenshot(path="/tmp/signin-5.png")  # SHOT
     screen.confirm("Sign out")
     expect(page.get_by_label("Or paste a token")).to_be_visible()
     page.set_viewport_size({"width": 1440, "height": 900})

@@ -2348,6 +2348,11 @@ export interface components {
             verifier: string;
             /** Nonce */
             nonce: string;
+            /**
+             * Invitation
+             * @description The code in an invitation's link.
+             */
+            invitation?: string | null;
         };
         /** CommitShown */
         CommitShown: {
@@ -2599,6 +2604,8 @@ export interface components {
             mailed?: boolean;
             /** Token */
             token?: string | null;
+            /** Code */
+            code?: string | null;
         };
         /** Invitee */
         Invitee: {

@@ -10,7 +10,7 @@ function dismiss() {
 }
 
 /** Asks before a link changes who this browser is, or uses up an invitation. */
-export function LinkPrompt({ link: { current, offer } }: { link: WaitingLink }) {
+export default function LinkPrompt({ link: { current, offer } }: { link: WaitingLink }) {
   const [busy, setBusy] = useState(false);
   const accept = () => {
     setBusy(true);

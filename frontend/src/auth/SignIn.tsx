@@ -36,12 +36,14 @@ export function SignIn() {
     <Card title="Sign in to Coldframe">
       {issuer && invitationInAddress() && (
         <p className="muted">
-          You are invited. The account that you sign in with now becomes your way in, so you need this link only once.
+          You are invited. The account that you sign in with now becomes your way in, so you need this link
+          only once.
         </p>
       )}
       {issuer === null && (
         <p className="muted">
-          Open your sign-in link, or ask an administrator to invite you again. If the server is yours, open the link that <code>coldframe serve</code> printed when it started.
+          Open your sign-in link, or ask an administrator to invite you again. If the server is yours, open
+          the link that <code>coldframe serve</code> printed when it started.
         </p>
       )}
       {(failureReason ?? problem) && <Notice tone="warning">{failureReason?.message ?? problem}</Notice>}

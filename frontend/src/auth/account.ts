@@ -3,7 +3,13 @@ import { create } from "zustand";
 import { api, data, isTransient } from "../api/client";
 import { queryClient } from "../api/queries";
 import { messageOf } from "../ui/words";
-import { chooseAccountNextTime, invitationInAddress, issuerQuery, RETURN_PATH, returnFromIssuer } from "./issuer";
+import {
+  chooseAccountNextTime,
+  invitationInAddress,
+  issuerQuery,
+  RETURN_PATH,
+  returnFromIssuer,
+} from "./issuer";
 import { forgetPerson, keepToken, useToken } from "./token";
 
 /** A link in the address bar that waits for the person's decision. */
@@ -62,7 +68,7 @@ export async function signInFromAddress() {
   if (invitationInAddress()) {
     const current = await whoIsSignedIn();
     if (current) useLink.setState({ current: current.name }, true);
-    else useToken.setState({ problem: undefined });
+    else useToken.setState({ problem: undefined }); // Which also has the sign-in page show the invitation.
     return;
   }
 
