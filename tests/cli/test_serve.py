@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from coldframe.accounts import Accounts
+from coldframe.storage.embedded import open_embedded
 
 from coldframe.testing import Call, Gate, Step
 from tests.support.people import Person, note, ok
@@ -55,6 +57,25 @@ def test_the_link_signs_in_and_a_restart_on_the_same_port_keeps_everything(start
             assert board.texts() == ["kept"]
             again.undo(turn)
             assert board.texts() == []
+
+
+@pytest.mark.slow
+def test_behind_an_issuer_the_administrators_link_is_printed_and_the_shell_can_invite(start, tmp_path):
+    variables = {
+        "COLDFRAME_OIDC_ISSUER": "https://issuer.invalid",
+        "COLDFRAME_OIDC_CLIENT_ID": "coldframe",
+        "COLDFRAME_PUBLIC_URL": "https://coldframe.invalid/",
+        "COLDFRAME_ADMIN_EMAIL": "Ann@example.com",
+    }
+    with start(**variables) as server:
+        printed = next(line for line in server.stdout if "#invitation=" in line)
+    command = [sys.executable, "-m", "coldframe.cli", "invite", "bo@example.com", "--data", str(tmp_path / "data")]
+
+    links = printed, subprocess.check_output(command, env=os.environ | variables, text=True)
+
+    accounts = Accounts(open_embedded(tmp_path / "data").records)
+    codes = [link.strip().removeprefix("https://coldframe.invalid/#invitation=") for link in links]
+    assert [accounts.invited_by(code).user.name for code in codes] == ["ann@example.com", "bo@example.com"]
 
 
 def test_ctrl_c_during_a_turn_stops_the_server_without_a_traceback_or_a_secret(start, model):

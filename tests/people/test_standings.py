@@ -1,6 +1,7 @@
 """What becomes of somebody's tokens and work once the issuer no longer knows them."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,8 @@ import time_machine
 
 from coldframe.accounts import Identity
 from coldframe.data import now
+from coldframe.errors import Unavailable
+from coldframe.storage.ssm import ParameterVault
 from tests.people.parts import ANN, BO, me
 from tests.stacks.conftest import launches  # noqa: F401
 from tests.support.people import eventually, ok, refusal
@@ -25,6 +28,13 @@ def mint(issuer, server, person):
 
 def status(person, path="/api/me"):
     return person.get(path).status_code
+
+
+def from_format_1(server, issuer, name):
+    """Bound to a subject, with no word of when."""
+    person, accounts, identity = server.person(name), server.app.accounts, Identity(issuer=issuer.url, subject=name)
+    accounts.change(accounts.named(name), lambda account: setattr(account, "identity", identity))
+    return person
 
 
 def test_every_token_ends_within_twelve_hours_and_signing_in_restores_them(serve, issuer, later):
@@ -87,10 +97,7 @@ def test_where_the_issuer_cannot_be_asked_tokens_lapse_a_week_after_a_sign_in(se
 
 def test_people_who_signed_in_under_format_1_get_a_week_from_the_upgrade(serve, issuer, later):
     server = issuer.guard(serve)
-    accounts, old = server.app.accounts, [server.person(name) for name in (ANN, BO)]
-    for person in old:
-        identity = Identity(issuer=issuer.url, subject=person.name)
-        accounts.change(accounts.named(person.name), lambda account, new=identity: setattr(account, "identity", new))
+    old = [from_format_1(server, issuer, name) for name in (ANN, BO)]
 
     later(days=100)
     assert status(old[0]) == 200
@@ -98,6 +105,34 @@ def test_people_who_signed_in_under_format_1_get_a_week_from_the_upgrade(serve, 
     assert status(old[0]) == 200
     later(days=1)
     assert [status(person) for person in old] == [401, 401]
+
+
+def test_they_can_read_while_the_upgrade_is_read_only(serve, issuer, embedded, monkeypatch):
+    server = issuer.guard(serve)
+    ann = from_format_1(server, issuer, ANN)
+
+    def refuse(*_, **__):
+        raise Unavailable("Coldframe is being upgraded.")
+
+    monkeypatch.setattr(embedded.records, "put", refuse)
+    assert status(ann) == 200
+
+
+@pytest.mark.slow
+def test_on_aws_a_turn_asks_once_and_needs_no_right_to_write_keys(serve, issuer, aws, model, later, monkeypatch):
+    for name, value in aws.env.items():
+        monkeypatch.setenv(name, value)
+    issuer.act_as("keycloak")
+    vault = ParameterVault(f"/{aws.table}/keys")
+    server = issuer.guard(serve, storage=replace(aws.storage, vault=vault), oidc_open=True, clock_seconds=3600)
+    chat = mint(issuer, server, issuer.sign_in(server, BO)).new_space().new_session()
+    monkeypatch.delattr(ParameterVault, "seal")
+    model.script("One.", "Two.")
+
+    for asked in (2, 3):
+        later(hours=12)
+        assert not chat.ask().error
+        assert len(issuer.asked("/token")) == asked
 
 
 def test_a_schedule_waits_for_its_owner_to_sign_in_again(serve, issuer, model, later):

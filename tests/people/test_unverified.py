@@ -1,13 +1,17 @@
 """Issuers that vouch for nobody's address."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 import time_machine
+from boto3 import Session
 
 from coldframe.data import now
 from coldframe.people.operator_links import first_administrators_link
+from infra import administrator
 from tests.people.parts import ANN, BO, do, invite, listed, me
+from tests.support.issuer import CLIENT
 from tests.support.people import ok, refusal
 
 EVE = "eve@example.com"
@@ -75,3 +79,19 @@ def test_an_open_server_admits_them_under_a_name_that_leaves_the_address_to_its_
     assert claimant["name"].endswith("@unverified.invalid")
     assert [each["id"] for each in listed(ann).values()] == [me(ann)["id"], claimant["id"], owner["id"]]
     assert owner["name"] == BO
+
+
+@pytest.mark.slow
+def test_a_deploy_gives_the_first_administrator_a_link(aws, serve, issuer, monkeypatch):
+    for name, value in aws.env.items():
+        monkeypatch.setenv(name, value)
+    issuer.act_as("entra")
+    server = issuer.guard(serve, storage=aws.storage, admin_email=ANN)
+    chosen = {"OidcIssuer": issuer.url, "OidcClientId": CLIENT, "AdminEmail": ANN}
+    outputs = {"Url": server.url, "Table": aws.table, "DataBucket": aws.bucket}
+    target = SimpleNamespace(session=Session())
+
+    code = administrator.link(target, chosen, outputs).removeprefix(f"{server.url}/#invitation=")
+
+    assert me(issuer.sign_in(server, ANN, invitation=code))["admin"]
+    assert administrator.link(target, chosen, outputs) is None

@@ -43,7 +43,12 @@ class Standings:
         """Raise unless the person may still act."""
         if not self._settings.oidc_issuer or not account.identity:
             return
-        standing = self._check(account.user) if self._needs_check(account) else account.standing
+        try:
+            standing = self._check(account.user) if self._needs_check(account) else account.standing
+        except Unavailable:
+            if account.standing:
+                raise
+            return  # A format 1 table is read-only until its deploy has succeeded, and people can read it meanwhile.
         if not standing or standing.ended:
             raise Unauthenticated(
                 "The issuer has not confirmed your account lately. Sign in to Coldframe's page, "
