@@ -129,9 +129,9 @@ def test_on_aws_a_turn_asks_once_and_needs_no_right_to_write_keys(serve, issuer,
     monkeypatch.delattr(ParameterVault, "seal")
     model.script("One.", "Two.")
 
-    for asked in (2, 3):
+    for asked, reply in [(2, "One."), (3, "Two.")]:
         later(hours=12)
-        assert not chat.ask().error
+        assert chat.ask().result["reply"] == reply
         assert len(issuer.asked("/token")) == asked
 
 
