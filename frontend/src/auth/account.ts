@@ -17,7 +17,7 @@ export interface WaitingLink {
   /** Who is signed in now. */
   current?: string;
   /** Whom it signs in. An invitation to an issuer does not say. */
-  offer?: { name: string; once: boolean; accept: () => Promise<void> };
+  offer?: { name: string; once?: boolean; accept: () => Promise<void> };
 }
 
 export const useLink = create<WaitingLink | null>(() => null);
