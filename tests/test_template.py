@@ -232,7 +232,8 @@ def test_each_function_has_a_role_and_a_log_of_its_own():
         actions = actions_of(role)
         assert "s3:ListBucket" in actions  # Or a missing key is a 403.
         assert not [action for action in actions if "*" in action or action == "dynamodb:Scan"]
-        assert any(action.startswith("cognito") for action in actions) == (name == "ApiFunction")
+        assert ("cognito-idp:AdminGetUser" in actions) == (name != "JobsFunction")
+        assert any(re.match("cognito(?!-idp:AdminGetUser)", action) for action in actions) == (name == "ApiFunction")
         assert ({"ecs:RunTask", "iam:PassRole", "states:StartExecution"} <= actions) == (name == "ClockFunction")
         assert properties(FUNCTIONS[name]["LoggingConfig"]["LogGroup"]["Ref"])["RetentionInDays"]
     everywhere = {
