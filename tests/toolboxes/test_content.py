@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from coldframe import Entity, Toolbox
-from tests.support.people import connector, note
+from tests.support.people import connector, note, ok
 
 
 @pytest.fixture(autouse=True)
@@ -105,3 +105,14 @@ def test_things_that_say_nothing_have_labels_all_the_same(board, use):
     latest = use("query_content", module="all", queryType="summary", limit=3)["latest"]
 
     assert [item["label"] for item in latest] == ["Sow → Dig", "Plans/beds.md", "(no text)"]
+
+
+def test_an_undo_names_plantings_by_their_plant_and_bed_and_counts_those_alike(ann):
+    garden = ann.new_space(kind="garden", widthCm=500, heightCm=500)
+    bed = {"kind": "bed", "id": "bed", "name": "Salad", "x": 200, "y": 200, "width": 200, "height": 100}
+    kale = [{"kind": "planting", "objectId": "bed", "plantId": "kale", "x": x, "y": 0} for x in (-50, 50)]
+    path = f"/api/change-sets/{garden.create(bed, *kale)['changeSetId']}/undo"
+
+    assert sorted(thing["label"] for thing in ok(ann.get(path))["goes"]) == ["Salad", *["kale in Salad"] * 2]
+    went = ok(ann.post(path))["report"]["went"]
+    assert {part["label"]: part["count"] for part in went} == {"Salad": 1, "kale in Salad": 2}

@@ -62,8 +62,10 @@ export function linesOf(changes: Change[], now: Entities, more: boolean, units?:
     const entity = after ?? before ?? {};
     const found = size === 1 && before && after ? differences(before, after, units) : [];
     if (entity.kind === "space_settings") return { verb, what: "the space’s settings", differences: found };
+    const ends = entity.kind === "connector" ? [entity.fromId, entity.toId] : [];
+    const label = labelOf(entity) || ends.map((id) => nameOf(id) || "(no text)").join(" → ");
     if (entity.kind !== "planting")
-      return { verb, what: mention(String(entity.kind), labelOf(entity)), differences: found };
+      return { verb, what: mention(String(entity.kind), label), differences: found };
     // A catalogue plant is no entity, and its id is its name.
     const plant = nameOf(entity.plantId) || String(entity.plantId).replaceAll("-", " ");
     const bed = nameOf(entity.objectId);

@@ -11,7 +11,8 @@ const noun = (kind: string) => (kind === "memory" ? "memory file" : kind);
 
 /** A few things by name, or many by number. */
 export function describeThings(things: { kind: string; label: string }[]): string {
-  if (things.length <= NAMED)
+  const distinct = new Set(things.map(({ kind, label }) => mention(kind, label))).size === things.length;
+  if (things.length <= NAMED && distinct)
     return listOf(things.map(({ kind, label }) => `the ${mention(noun(kind), label)}`));
   const kinds = [...new Set(things.map((thing) => thing.kind))];
   return listOf(kinds.map((kind) => count(things.filter((thing) => thing.kind === kind).length, noun(kind))));
@@ -22,7 +23,7 @@ export function describeJobs(jobs: { label: string }[]): string {
   return `the ${jobs.length > 1 ? "jobs" : "job"} ${listOf(jobs.map(({ label }) => `“${clipped(label, 50)}”`))}`;
 }
 
-/** One line for each thing that stays, however many of its fields do. Nameless ones that stay for one reason share it. */
+/** One line for each thing that stays, however many of its fields do. Those of one name and reason share it. */
 function describeConflicts(conflicts: UndoConflict[]): string[] {
   const byEntity = new Map<string, { first: UndoConflict; fields: string[] }>();
   for (const conflict of conflicts) {
@@ -33,7 +34,7 @@ function describeConflicts(conflicts: UndoConflict[]): string[] {
   const alike = new Map<string, { first: UndoConflict; part: string; size: number }>();
   for (const { first, fields } of byEntity.values()) {
     const part = fields.length > 0 ? `the ${fieldWords(fields)} of ` : "";
-    const key = first.label ? first.entityId : [part, first.kind, first.reason].join();
+    const key = JSON.stringify([part, first.kind, first.label, first.reason]);
     alike.set(key, { first, part, size: (alike.get(key)?.size ?? 0) + 1 });
   }
   return [...alike.values()].map(({ first: { kind, label, reason }, part, size }) =>

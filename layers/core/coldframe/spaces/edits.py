@@ -108,7 +108,7 @@ def _write_once(
     def build(draft: Draft) -> Commit | None:
         nonlocal first_seq, result
         # Asked again after each lost race, since the winner may be this very request.
-        if first_seq := request and opened.repeats.find(draft.base, request.key):
+        if request and (first_seq := opened.repeats.find(draft.base, request.key)):
             return None
         result = apply(draft)
         return Commit(request=request, result=json.dumps(result)) if request else None

@@ -52,12 +52,14 @@ class Report(Data):
 
 
 def _shortened(parts: Sequence[Part]) -> list[Part]:
-    """The first few keep their names. The rest, and the nameless, are counted."""
-    named: list[Part] = []
+    """The first few keep their names, and those that are alike share one. The rest are counted."""
+    named: dict[str, Part] = {}
     counted: dict[str, Part] = {}
     for part in parts:
-        if part.label and len(named) < _NAMED:
-            named.append(part)
+        if twin := named.get(key := part.to_json()):
+            twin.count += 1
+        elif part.label and len(named) < _NAMED:
+            named[key] = part.model_copy()
         elif alike := counted.get(part.kind):
             alike.count += 1
             if alike.fields != part.fields:
@@ -66,4 +68,4 @@ def _shortened(parts: Sequence[Part]) -> list[Part]:
                 alike.reason = "Later changes are in the way."
         else:
             counted[part.kind] = part.model_copy(update={"label": ""})
-    return [*named, *counted.values()]
+    return [*named.values(), *counted.values()]

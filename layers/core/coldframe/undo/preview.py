@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from coldframe.data import Data
-from coldframe.spaces import Change, label_of
+from coldframe.spaces import Draft
 
 
 class Named(Data):
@@ -38,13 +38,16 @@ class Preview(Data):
     """Tools that did something outside Coldframe, which stays done."""
 
     @classmethod
-    def of(cls, changes: Sequence[Change], conflicts: list[UndoConflict], outside: Sequence[str]) -> "Preview":
+    def of(cls, draft: Draft, conflicts: list[UndoConflict], outside: Sequence[str]) -> "Preview":
+        settings = draft.settings_change
+        changes = [*draft.changes, settings] if settings.fields else draft.changes
+
         def affected(verb: str) -> list[Affected]:
             return [
                 Affected(
                     entity_id=change.id,
                     kind=change.kind,
-                    label=label_of(change.before or change.after or {}),
+                    label="" if change is settings else draft.label(change.before or change.after or {}),
                     fields=change.fields,
                 )
                 for change in changes

@@ -62,8 +62,7 @@ class Reach:
 
         conflicts = revert(draft, commits(self.entities), opened.kind.settings)
         outside = [tool for member in (self.target, *self.entities) for tool in member.outside]
-        settings = draft.settings_change
-        described = Preview.of([*draft.changes, settings] if settings.fields else draft.changes, conflicts, outside)
+        described = Preview.of(draft, conflicts, outside)
         reached = [effect for commit in commits(self.effects) for effect in commit.effects or ()]
         for like, reversal in effects.reverse(opened.user, reached, preview=preview):
             if reversal.ref and reversal.reverts:

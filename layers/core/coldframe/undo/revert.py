@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from coldframe.data import Input, Json
 from coldframe.errors import Invalid
-from coldframe.spaces import Change, Commit, Draft, Kinds, Violation, label_of
+from coldframe.spaces import Change, Commit, Draft, Kinds, Violation
 from coldframe.spaces.commits import SETTINGS_ID, Marks, differing, settings_in
 from coldframe.spaces.draft import same
 from coldframe.spaces.marks import EXISTENCE, with_marks_of
@@ -104,7 +104,7 @@ class _Reverse:
     def conflict(self, stay: Violation) -> UndoConflict:
         changes = [step.change for step in self._steps.get(stay.entity_id, ()) if step.change]
         value = self._staged(stay.entity_id).value or (changes and (changes[-1].after or changes[-1].before)) or {}
-        label = "" if stay.entity_id == SETTINGS_ID else label_of(value)
+        label = "" if stay.entity_id == SETTINGS_ID else self._draft.label(value)
         return UndoConflict(
             entity_id=stay.entity_id, kind=value.get("kind", ""), label=label, field=stay.field, reason=stay.reason
         )
