@@ -108,6 +108,22 @@ def test_a_memory_file_is_forgotten_and_the_rest_stays(back_then, start):
     assert 0 < len(kept) < len(history)
 
 
+def test_what_was_stored_before_the_limits_counts_towards_them(back_then, start, monkeypatch):
+    monkeypatch.setattr("coldframe.spaces.sizes.MAX_BYTES", 1)
+    monkeypatch.setattr("coldframe.spaces.directory.MAX_SPACES", 1)
+    monkeypatch.setattr("coldframe.sessions.directory.MAX_SESSIONS", 1)
+    opened = start()
+    board = Space(opened.ann, opened.chat("Planning").id.partition("-")[0])
+    before = board.contents()
+    longest = max(before.values(), key=lambda entity: len(entity.get("text", "")))
+
+    refusal(opened.ann.post("/api/spaces", json={"name": "More"}), 413)
+    refusal(opened.ann.post("/api/sessions", json={"spaceId": board.id}), 413)
+    refusal(board.try_edit({"op": "create", "entity": {"kind": "note", "text": "More than a few words of text"}}), 413)
+    opened.ann.undo(board.delete(longest["id"])["changeSetId"])
+    assert board.contents() == before
+
+
 def test_a_folder_takes_the_present_format(embedded, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data/coldframe.db")) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (FORMAT,)
