@@ -58,6 +58,20 @@ def test_a_job_is_undone_alone_and_stays_so_when_its_turn_is_redone(model, ann, 
     assert board.texts() == ["turn"]
 
 
+def test_a_job_of_which_nothing_went_back_with_its_turn_is_not_undone(model, ann, board, chat):
+    cast(model, {"Go": [Step(add("turn"), spawn("Work")), "Ok."], "Work": [add("job"), "Done."]})
+    change_set = chat.ask("Go").result["changeSetId"]
+    (job,) = settled(chat)
+    edit = board.update(next(id for id, note in board.entities().items() if note["text"] == "job"), x=77)
+
+    ann.undo(change_set)
+
+    assert {found["source"] for found in board.change_sets() if found["undone"]} == {"turn"}
+    ann.undo(edit["changeSetId"])
+    ann.undo(job["changeSetId"])
+    assert board.texts() == []
+
+
 def test_another_member_stops_a_job_by_undoing_it_and_learns_nothing_of_its_prompt(model, server, board, chat):
     bob, gate = server.person("bob"), Gate()
     theirs = board.share(bob)

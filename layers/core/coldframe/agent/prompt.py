@@ -70,7 +70,9 @@ def unseen(images: Sequence[Attachment], *, sees: bool) -> str:
 def context(turn: Turn, briefing: str = "", *, id_characters: int = 500) -> str:
     asked = turn.asked
     local = asked.at.astimezone(ZoneInfo(asked.time_zone))
-    lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *turn.notes[-_NOTES_SHOWN:]]
+    # A note can quote names from the canvas, which must not be able to close the block.
+    notes = [note.replace("</", "<\\/") for note in turn.notes[-_NOTES_SHOWN:]]
+    lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *notes]
     if turn.already_called:
         lines.append(outside_note("An answer that this one replaces", turn.already_called))
     if asked.schedule_id:

@@ -255,9 +255,7 @@ class History:
             case Undone():
                 fate = "was undone" if entry.undone else "was redone, and is in effect again"
                 if entry.partial:
-                    # It quotes names from the canvas, which must not be able to close the block that holds them.
-                    report = entry.partial.rstrip(".").replace("<", "\\u003c")
-                    fate = f"was {'undone' if entry.undone else 'redone'} only in part. {report}"
+                    fate = f"was {'undone' if entry.undone else 'redone'} only in part. {entry.partial.rstrip('.')}"
                 self.notes += (f"{UNDO_NOTE} {entry.change_set_id} ({entry.tally}) {fate}.",)
                 self.told |= {(entry.change_set_id, entry.by)}
             case Announced():

@@ -56,13 +56,24 @@ def derive(log: Iterable[Commit], kinds: Kinds) -> list[Remarks]:
         if commit.lacks_marks and commit.undoes:
             remarks = _marks_of_undo(commit.changes, found.get(commit.undoes, {}), standing, kinds)
         elif commit.lacks_marks:
-            remarks = marks_of_edit(seq, commit.changes, commit.changes, standing, kinds)
+            remarks = marks_of_edit(seq, _asked(commit.changes, kinds), commit.changes, standing, kinds)
         for entity_id, (before, after) in remarks.items():
             standing[entity_id] = after
             for change_set_id in commit.origin.lineage if commit.origin else ():
                 found.setdefault(change_set_id, {}).setdefault(entity_id, before)
         derived.append(remarks)
     return derived
+
+
+def _asked(changes: Sequence[Change], kinds: Kinds) -> list[Change]:
+    """Format 1 does not say what only followed. Linked fields did, if they changed with an entity that they name."""
+    changed = {change.id for change in changes if change.verb == "changed"}
+
+    def followed(change: Change) -> bool:
+        causes = (ref.field for ref, target in kinds.references(change.after) if target in changed)
+        return any(set(change.fields) <= kinds.with_linked(change.kind, [field]) - {field} for field in causes)
+
+    return [change for change in changes if not followed(change)]
 
 
 def _marks_of_undo(
