@@ -12,7 +12,7 @@ _WESTERN_SIGN = re.compile(rb"(?<![\x80-\xff])(\xa3\d|m\xb2|\xbd\s|\d ?\xb5[a-z]
 
 def as_text(data: bytes, charset: str | None = None) -> str | None:
     """With LF for its line ends, and no colour codes. None if it is not text. `charset` is what a web page declares."""
-    import chardetng_py
+    import chardetng_py  # type: ignore[import-untyped]
     import webencodings
 
     if charset:
