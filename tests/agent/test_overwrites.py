@@ -53,6 +53,13 @@ def test_a_delete_of_what_was_edited_since_is_refused_once(model, board, chat):
     assert board.entities() == {}
 
 
+def test_emptying_a_field_is_an_edit_too(model, board, chat):
+    board.create(note("Milk", id="a", color="2"))
+    delete = after(lambda: board.update("a", color=None), Call("delete_shapes", ids=["a"]))
+
+    assert "someone has changed color" in play(model, chat, LOOK, delete)[1]["error"]
+
+
 def test_a_text_that_was_shown_clipped_is_shown_whole_before_it_is_rewritten(model, board, chat):
     board.create(note(LONG, id="a"), note(LONG * 15, id="huge"))
     huge = change("huge", text="Short")
@@ -78,13 +85,15 @@ def test_plants_that_were_added_since_stop_the_deletion_of_their_bed_once(model,
     garden = ann.new_space("Plot", "garden", widthCm=800, heightCm=600)
     garden.create({"id": "bed", "kind": "bed", "name": "Bed", "x": 300, "y": 300, "width": 400, "height": 400})
     plants = [{"kind": "planting", "objectId": "bed", "plantId": "carrot", "x": n - 150, "y": 0} for n in range(300)]
-    delete = Call("delete_object", objectId="bed")
+    look = after(lambda: garden.create(plants.pop() | {"id": "p"}), Call("describe_garden", objectId="bed"))
+    remove, delete = Call("remove_plantings", ids=["p"]), Call("delete_object", objectId="bed")
 
-    results = play(model, garden.new_session(), after(lambda: garden.create(*plants), delete), delete)
+    results = play(model, garden.new_session(), look, remove, after(lambda: garden.create(*plants), delete), delete)
 
-    assert "someone has just added this" in results[0]["error"]
-    assert len(results[0]["now"]) < 300
-    assert (results[1]["plantingsRemoved"], garden.entities()) == (300, {})
+    assert refused(results) == [False, False, True, False]
+    assert "someone has just added this" in results[2]["error"]
+    assert len(results[2]["now"]) < 299
+    assert (results[3]["plantingsRemoved"], garden.entities()) == (299, {})
 
 
 class Recipe(Entity):

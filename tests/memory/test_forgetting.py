@@ -72,6 +72,7 @@ def test_a_forgotten_file_leaves_no_trace_and_the_rest_keeps_its_history(server,
     assert forget(notes).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_only_file_can_be_forgotten_and_its_name_used_again(storage, model, ann, chat, notes, clone):
     model.script(*[Call("commit_memory", path="bank/pin.md", content="zebra\n"), "Done."] * 2)
     change_set = chat.ask().result["changeSetId"]
@@ -95,6 +96,7 @@ def test_a_proposal_made_from_the_old_history_brings_nothing_back(memory):
     assert (contents(memory), commit.message) == ({}, "Forgotten")
 
 
+@pytest.mark.slow
 def test_a_crash_leaves_the_file_whole_or_is_finished_by_the_clock(serve, embedded):
     blobs = Watched(embedded.blobs)
     first, second = serve(storage=replace(embedded, blobs=blobs), **BY_HAND), serve(storage=embedded, **BY_HAND)

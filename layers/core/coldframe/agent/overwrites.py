@@ -134,7 +134,7 @@ class Overwrites:
         unseen = [
             field
             for field, seq in sorted(theirs.items())
-            if field in written and not self._knows(draft, change, entity, field, seq)
+            if (field in written or not change.after) and not self._knows(draft, change, entity, field, seq)
         ]
         if unseen:
             yield "someone has just added this" if "kind" in unseen else f"someone has changed {text.listed(unseen)}"
@@ -147,7 +147,12 @@ class Overwrites:
         views = [view for view in self._views if view.seq >= seq]
         if any(view.shows(entity, field) or (not change.after and view.shows_start(entity, field)) for view in views):
             return True
-        if change.after or text.to_json(change.id) in self._call.arguments:
+        if change.after:
+            return False
+        added = self._others.of(change.id, draft.base).get("kind")
+        if seq == added and any(change.id in view.objects for view in views):
+            return True  # It has not been edited since a listing had it, even one that leaves some fields out.
+        if text.to_json(change.id) in self._call.arguments:
             return False
         # What goes along with something else, as a bed's plants do, may be too much to list. It is enough to have
         # been warned, or to have looked at what holds it.
