@@ -48,7 +48,7 @@ class Reader:
             return _label(turn.asked)
         if origin.asked_seq:
             asked = _first_asked(transcript, origin.asked_seq - 1, 1) if origin.asked_seq > history.cleared_at else None
-            return asked and _label(asked)
+            return _label(asked) if asked else None
         if not history.cleared_at:
             return origin.label
         first = _first_asked(transcript, history.cleared_at, _ROWS_BEFORE_A_MESSAGE)
