@@ -108,12 +108,14 @@ def test_what_format_1_left_behind_is_swept_once(serve, embedded, model):
     user = app.accounts.named("ann")
     kept = app.sessions.of_thread(user, "kept", None)
     embedded.records.put(Record(f"threads/{user.id}", "gone", f'{{"id":"{kept.space_id}-{new_id()}"}}'), expect=None)
+    app.memories.of(user).propose({"void.md": "Never committed"}, "")
     for record in [*pending(embedded), *embedded.records.list("leftovers")]:  # Format 1 wrote none of these.
         embedded.records.delete(record)
     assert [stored(pair, chat) for _, chat in told] == [([False], []), ([True], [False])]
 
     let_time_pass(serve(**BY_HAND).app)
     assert [stored(pair, chat) for _, chat in told] == [([], []), ([True], [])]
+    assert app.memories.of(user).proposal_ids() == []
     aliases = {record.key for record in embedded.records.list(f"threads/{user.id}")}
     assert aliases == {"board", hashlib.sha256(b"kept").hexdigest()}
     serve(**BY_HAND)

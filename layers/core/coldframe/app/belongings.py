@@ -62,7 +62,12 @@ def open_belongings(app: "App") -> Belongings:
         sessions=app.sessions,
         jobs=app.jobs,
         media=app.media,
-        sweeps=[app.schedules.sweep, app.sessions.sweep_threads, app.repositories.sweep],
+        sweeps=[
+            app.schedules.sweep,
+            app.sessions.sweep_threads,
+            app.repositories.sweep,
+            app.memory_sweeper.expect_leftovers,
+        ],
     )
     app.clock.on(Erasure.LEAVE, erasure.leave)
     for kind, purge in (
