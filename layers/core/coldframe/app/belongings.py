@@ -31,6 +31,7 @@ def open_belongings(app: "App") -> Belongings:
         attachments=app.attachments,
         media=app.media,
         schedules=app.schedules,
+        starts=app.starts,
     )
     erasure = Erasure(
         accounts=app.accounts,

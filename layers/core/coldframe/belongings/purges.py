@@ -9,6 +9,7 @@ from coldframe.media import Media
 from coldframe.schedules import Schedules
 from coldframe.sessions import Session, Sessions
 from coldframe.spaces import Space, Spaces
+from coldframe.usage import Starts
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +20,7 @@ class Purges:
     attachments: Attachments
     media: Media
     schedules: Schedules
+    starts: Starts
 
     def space(self, lease: Lease) -> None:
         self.spaces.purge(lease, dependants=self._of_space)
@@ -38,6 +40,7 @@ class Purges:
         self.sessions.purge_space(space.id)
         for user_id in {*space.members, *space.former_members}:
             self.schedules.tidy(user_id)
+            self.starts.forget_space(user_id, space.id)
             self.sessions.forget_threads_board(user_id, space.id)
 
     def _of_cleared(self, session: Session, cleared_at: int) -> None:

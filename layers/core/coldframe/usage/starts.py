@@ -13,6 +13,7 @@ from pydantic import Field
 
 from coldframe.data import Data
 from coldframe.errors import OverLimit
+from coldframe.ids import space_of
 from coldframe.storage import Records, Table
 from coldframe.usage.meter import short
 from coldframe.usage.settings import UsageSettings
@@ -51,6 +52,15 @@ class Starts:
         """
         if self._rate or session_id:
             self._table(user_id).update(_KEY, lambda found: self._with(found, user_id, key, session_id))
+
+    def forget_space(self, user_id: str, space_id: str) -> None:
+        def forget(found: _Started | None) -> _Started:
+            started = found or _Started()
+            started.sessions = [each for each in started.sessions if space_of(each) != space_id]
+            return started
+
+        if self.read(user_id):
+            self._table(user_id).update(_KEY, forget)
 
     def purge(self, user_id: str) -> None:
         self._table(user_id).clear()
