@@ -225,3 +225,12 @@ def test_a_draft_and_its_files_stay_with_one_chat_and_one_person_and_go_at_sign_
     other.get_by_role("menuitem", name="Sign out").click()
     expect(page.get_by_label("Or paste a token")).to_be_visible()
     page.wait_for_function("() => Object.keys({ ...sessionStorage, ...localStorage }).join() === 'coldframe.theme'")
+
+
+def test_a_first_message_that_is_not_sent_goes_back_to_the_chat_that_it_started(board, open_space):
+    screen = open_space(board, **LAPTOP)
+    screen.page.route("**/turns", lambda route: route.fulfill(status=422, json={"detail": "Refused."}))
+    screen.say("Keep these words")
+    expect(screen.page.get_by_text("Not sent. Refused.")).to_be_visible()
+    expect(screen.composer).to_have_value("Keep these words")
+    assert len(ok(board.person.get("/api/sessions", params={"spaceId": board.id}))["items"]) == 1
