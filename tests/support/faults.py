@@ -165,6 +165,9 @@ class _Port:
             def call():
                 return getattr(self._port, operation)(target, *args, **options)
 
+            # A person's list of running chats names many spaces, and belongs to none.
+            if getattr(target, "group", "").startswith("rates/"):
+                return call()
             fault = self._faulty.fault_for(f"{target} {args[:1]}" if operation == "get" else str(target))
             return fault.around(_name(operation, target, *args), call) if fault else call()
 
@@ -198,6 +201,7 @@ class Pair:
     def __init__(self, serve, storage, **settings):
         self.storage = storage
         self._faulty = Faulty(storage)
+        settings = {"max_running_turns": 1000} | settings  # One person tries many faults side by side.
         self.first = serve(storage=self._faulty.storage, **BY_HAND | settings)
         self.second = serve(storage=storage, **BY_HAND | settings)
         self._here, self._there = self.first.person("ann"), self.second.person("ann")
