@@ -1,6 +1,7 @@
 """Random merges, tried by real git and by us. For a long run: `python -m tests.repositories.merge_cases SEED COUNT`."""
 
 import random
+import signal
 import sys
 import tempfile
 from collections import Counter
@@ -139,15 +140,22 @@ KINDS = [texts, trees, crossed, attributes]
 def compare(git, cases):
     """For each case: the tree that git's merge gives, and ours. None stands for a conflict."""
     tips = _commit_all(git, cases)
-    asked = "".join(f"{ours} {theirs}\n" for ours, theirs in tips).encode()
-    done = git.attempt("merge-tree", "--stdin", "--name-only", "--no-messages", input=asked)
-    assert done.returncode == 0, done.stderr
-    answers = [answer.split("\0") for answer in done.stdout.decode().split("\0\0")[:-1]]
     objects = _objects(git)
-    for (ours, theirs), (clean, tree, *_) in zip(tips, answers, strict=True):
+    for (ours, theirs), tree in zip(tips, _merge_all(git, tips), strict=True):
         merged = merging.merge(objects, merge_bases(objects, ours, theirs), ours, theirs)
         commit = None if merged.conflicts else objects.add_commit(merged.files, [], "Merge", name="Ann", user_id="ann")
-        yield tree if clean == "1" else None, commit and objects.links(commit).tree
+        yield tree, commit and objects.links(commit).tree
+
+
+def _merge_all(git, tips):
+    asked = "".join(f"{ours} {theirs}\n" for ours, theirs in tips).encode()
+    done = git.attempt("merge-tree", "--stdin", "--name-only", "--no-messages", input=asked)
+    if done.returncode == -signal.SIGABRT:  # A few tangled renames crash git itself.
+        half = len(tips) // 2
+        return _merge_all(git, tips[:half]) + _merge_all(git, tips[half:]) if half else [None]
+    assert done.returncode == 0, done.stderr
+    answers = (answer.split("\0") for answer in done.stdout.decode().split("\0\0")[:-1])
+    return [tree if clean == "1" else None for clean, tree, *_ in answers]
 
 
 def _commit_all(git, cases):

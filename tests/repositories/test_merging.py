@@ -23,7 +23,7 @@ def test_a_merge_that_succeeds_gives_the_tree_that_git_gives(git, kind):
     assert tally["merged"] > tally["only git merged"]
 
 
-def test_edits_conflict_if_they_do_as_git_lines_them_up(git):
+def test_what_looks_clean_conflicts_if_it_does_in_git(git):
     def commit(words, *parents):
         return {"a": (FILE, [f"{word}\n" for word in words.split()])}, parents
 
@@ -33,9 +33,11 @@ def test_edits_conflict_if_they_do_as_git_lines_them_up(git):
         ({"a": (LINK, ["elsewhere"])}, [0]),
         ({"b": (FILE, ["text"])}, [0]),
     ]
-    (gits, ours), linked = compare(git, [moved, moved_and_linked])
-    assert ours in (None, gits)
-    assert linked == (None, None)
+    # Git takes `b` to have moved to `c`, although `a` is more like it.
+    text = [f"line {number}\n" for number in range(10)]
+    both = {"a": (FILE, text), "b": (FILE, text[:8])}
+    moved_or_deleted = [(both, []), ({"c": (FILE, [*text, "more\n"])}, [0]), ({"a": both["a"]}, [0])]
+    assert list(compare(git, [moved, moved_and_linked, moved_or_deleted])) == [(None, None)] * 3
 
 
 def test_a_long_file_with_many_edits_merges():

@@ -51,7 +51,7 @@ def _merge(objects: Objects, old: Files, ours: Files, theirs: Files) -> Merged:
     # Git heeds the attributes of whichever side is checked out, so we heed them all.
     attributes = [Attributes(objects.read, files) for files in (old, ours, theirs)]
     our_files, their_files = dict(ours), dict(theirs)
-    our_renames, their_renames = (find_renames(objects.read, old, new) for new in (our_files, their_files))
+    our_renames, their_renames = _renames(objects, old, ours, theirs), _renames(objects, old, theirs, ours)
     results: list[tuple[bytes, File | None]] = []
     conflicts = {
         *_unsure(old, our_files, our_renames, their_files),
@@ -78,6 +78,16 @@ def _merge(objects: Objects, old: Files, ours: Files, theirs: Files) -> Merged:
     conflicts.update(path for path, count in Counter(path for path, _ in distinct).items() if count > 1)
     conflicts.update(folder for path in files for folder in _folders(path) if folder in files)
     return Merged(files, conflicts)
+
+
+def _renames(objects: Objects, old: Files, new: Files, other: Files) -> Renames:
+    """Git may skip the files that the other side left alone, which frees their new places for other files."""
+    renames = find_renames(objects.read, old, new)
+    untouched = {path for path, _ in old.items() & other.items()}
+    if gone := old.keys() - new.keys() - untouched:
+        narrow = find_renames(objects.read, old, new, skipped=untouched)
+        renames.doubtful.update(narrow.doubtful, (p for p in gone if narrow.moved.get(p) != renames.moved.get(p)))
+    return renames
 
 
 def _unsure(old: Files, new: Files, renames: Renames, other: Files) -> Iterator[bytes]:
