@@ -52,7 +52,7 @@ def test_a_forgotten_file_leaves_no_trace_and_the_rest_keeps_its_history(server,
     notes.put("todo.md", "Call the bank\n", message="Since 4711 failed")
     notes.delete("bank/pin.md")
     memory = server.app.memories.of(server.app.accounts.named("ann"))
-    on_its_way = memory.propose({"bank/pin.md": "zebra 4711\n", "jam.md": "plum\n"}, "Undo: zebra", yields=True)
+    on_its_way = memory.propose({"bank/pin.md": "zebra 4711\n", "jam.md": "plum\n"}, "Undo: zebra", undoes=[])
     ok(ann.post("/api/me/export"))
     eventually(lambda: ok(ann.get("/api/me/export"))["status"] == "ready")
     traces = ("zebra", "4711", "pin.md", "Keep the code")
@@ -91,7 +91,7 @@ def test_a_proposal_made_from_the_old_history_brings_nothing_back(memory):
     before = memory.write("pin.md", None)
     memory.forget("pin.md")
 
-    commit = memory.land(memory.propose({"pin.md": "zebra"}, "Undo: zebra", base=before, yields=True))
+    commit = memory.land(memory.propose({"pin.md": "zebra"}, "Undo: zebra", base=before, undoes=[]))
 
     assert (contents(memory), commit.message) == ({}, "Forgotten")
 

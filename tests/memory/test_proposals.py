@@ -4,7 +4,7 @@ import pytest
 
 from coldframe.errors import NotFound
 from coldframe.memory import Memories
-from coldframe.memory.proposals import reverse
+from coldframe.memory.reversing import reverse
 from tests.memory.parts import contents
 
 
@@ -41,9 +41,9 @@ def test_a_late_proposal_merges_and_never_drops_a_later_edit(memory, proposed, m
     def lines(words):
         return words and words.replace(" ", "\n") + "\n"
 
-    for yields, expected in ((False, written), (True, yielded)):
+    for undoes, expected in ((None, written), ([], yielded)):
         memory.write("f.md", lines("a b c"))
-        proposal = memory.propose({"f.md": lines(proposed)}, "", yields=yields)
+        proposal = memory.propose({"f.md": lines(proposed)}, "", undoes=undoes)
         memory.write("f.md", lines(meanwhile))
 
         commit = memory.land(proposal)

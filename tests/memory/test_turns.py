@@ -3,6 +3,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from coldframe.testing import Call
 from tests.memory.parts import Notes
 from tests.support.faults import Watched
@@ -135,6 +137,36 @@ def test_undo_leaves_a_file_whose_lines_were_edited_since(model, ann, chat, note
 
     assert (conflict["entityId"], conflict["reason"]) == ("tea.md", "The same lines have been edited since.")
     assert notes.contents() == {"tea.md": "mint\n"}
+
+
+@pytest.mark.parametrize("midway", ["# Tea\n- mint\n", "# Tea\n- green\n"])
+def test_undo_keeps_a_line_that_was_changed_and_changed_back(model, ann, chat, notes, midway):
+    notes.put("tea.md", "# Tea\n- green\n")
+    calls = Call("read_memory", path="tea.md"), remember(content="# Tea\n- oolong\n")
+    change_set = turn(model, chat, *calls).result["changeSetId"]
+    notes.put("tea.md", midway)
+    notes.put("tea.md", "# Tea\n- oolong\n")
+
+    outcome = ann.undo(change_set)
+
+    assert (outcome["changeSetId"], [kept["entityId"] for kept in outcome["conflicts"]]) == (None, ["tea.md"])
+    assert notes.read("tea.md") == "# Tea\n- oolong\n"
+
+
+def test_a_later_write_that_was_undone_does_not_count(model, ann, chat, notes):
+    notes.put("pin.md", "1234\n")
+    notes.put("tea.md", "# Tea\n- green\n")
+    first, second = (
+        turn(model, chat, Call("read_memory", path="tea.md"), remember(content=content)).result["changeSetId"]
+        for content in ("# Tea\n- oolong\n", "# Tea\n- mint\n")
+    )
+    notes.put("tea.md", "# Teas\n- mint\n")
+    ann.undo(ann.undo(second)["changeSetId"])
+    ann.undo(second)
+    ok(ann.delete(notes.url("pin.md"), params={"forget": True}))
+
+    assert ann.undo(first)["conflicts"] == []
+    assert notes.read("tea.md") == "# Teas\n- green\n"
 
 
 def test_the_assistant_can_undo_a_write(model, chat, notes):

@@ -30,6 +30,8 @@ class Commit(Data):
     changes: list[Change]
     forgets: str | None = None
     """The `mark_of` a path that this commit took out of all the commits before it."""
+    undoes: list[str] | None = None
+    """For an undo, the keys of the commits that it took back."""
 
     @property
     def paths(self) -> list[str]:

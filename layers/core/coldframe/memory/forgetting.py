@@ -29,7 +29,7 @@ def history_without(snapshot: Snapshot, path: str, author: User, key: str) -> Pa
         files = {change.path: snapshot.content(change.after) for change in commit.changes if change.path != path}
         message = rules.plain_subject(files) if quotes.are_in(commit) else commit.message
         pack = NewCommit(history, versions).pack(files, message, author, commit.key, commit.created_at)
-        history.commits.append(pack.commits[0].model_copy(update={"forgets": commit.forgets}))
+        history.commits.append(pack.commits[0].model_copy(update={"forgets": commit.forgets, "undoes": commit.undoes}))
         history.entries.update(pack.entries)
         for change in pack.commits[0].changes:
             versions.pop(change.path, None)

@@ -113,21 +113,23 @@ class Memory:
     def withdraw(self, proposal_id: str) -> None:
         self._blobs.delete(self._proposals + proposal_id)
 
-    def propose(self, files: Files, message: str, *, base: Snapshot | None = None, yields: bool = False) -> str | None:
+    def propose(
+        self, files: Files, message: str, *, base: Snapshot | None = None, undoes: list[str] | None = None
+    ) -> str | None:
         """Store a change without committing it. Returns an id for `land`, or None if nothing would change.
 
-        `base` is what the files were worked out from. A proposal that `yields` only brings back what the memory
-        once held, so no limit refuses it.
+        `base` is what the files were worked out from. A proposal that `undoes` commits (by key) only brings back
+        what the memory once held, so no limit refuses it.
         """
         base = base or self.snapshot()
         files = base.differing(files)
         if not files:
             return None
-        if not yields:
+        if not (yields := undoes is not None):
             rules.check(base, files)
         edits = [Edit(path=path, version=base.version(path), content=content) for path, content in files.items()]
         message, revision = rules.subject(message, files), len(base.commits)
-        proposal = Proposal(id=new_id(), message=message, edits=edits, yields=yields, revision=revision)
+        proposal = Proposal(id=new_id(), message=message, edits=edits, yields=yields, undoes=undoes, revision=revision)
         self._blobs.put(self._proposals + proposal.id, proposal.to_json().encode())
         return proposal.id
 
@@ -150,6 +152,7 @@ class Memory:
             proposal = proposal.without_forgotten(base.snapshot)
             # With nothing left to change it is committed all the same, or a repeat might apply it later.
             pack = base.snapshot.next_pack(proposal.onto(base.snapshot), proposal.message, self._user, key)
+            pack.commits[0].undoes = proposal.undoes
             with suppress(Conflict):
                 return self._repository.append(base, pack).commits[-1]
         raise Unavailable(_BUSY)

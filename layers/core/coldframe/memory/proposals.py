@@ -1,11 +1,8 @@
 """A change that is stored now and committed later, on whatever the head is by then."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
 from coldframe.data import Data
 from coldframe.memory import rules
-from coldframe.memory.commits import Commit, Files
+from coldframe.memory.commits import Files
 from coldframe.memory.lines import Clash, carry_over, merge_write
 from coldframe.memory.snapshot import Snapshot
 
@@ -23,6 +20,7 @@ class Proposal(Data):
     edits: list[Edit]
     yields: bool
     """Whether it gives way to a later change that it clashes with, as an undo does."""
+    undoes: list[str] | None = None
     revision: int = 0
     """Of the memory when this was proposed."""
 
@@ -53,29 +51,3 @@ class Proposal(Data):
         if not self.yields:
             files |= {f"unfiled-{self.id}-{number}.md": content for number, content in enumerate(homeless, 1)}
         return snapshot.differing(files)
-
-
-def reverse(snapshot: Snapshot, commits: Sequence[Commit]) -> tuple[Files, dict[str, str]]:
-    """The files with these commits (oldest first) taken back, and why each of the others has to stay."""
-    steps: dict[str, list[tuple[str | None, str | None]]] = defaultdict(list)
-    for change in (change for commit in commits for change in commit.changes):
-        earlier = steps[change.path]
-        # Writes with no other between them are one step, so what the file held midway cannot clash.
-        before = earlier.pop()[0] if earlier and earlier[-1][1] == change.before else change.before
-        if before != change.after:
-            earlier.append((before, change.after))
-
-    files: dict[str, str | None] = {}
-    conflicts: dict[str, str] = {}
-    for path, versions in steps.items():
-        content = snapshot.get(path)
-        try:
-            for before, after in reversed(versions):
-                content = carry_over(snapshot.content(after), snapshot.content(before), content)
-            files[path] = content
-        except Clash as clash:
-            conflicts[path] = str(clash)
-    for path, reason in rules.crowded_out(snapshot, files).items():
-        del files[path]
-        conflicts[path] = f"Its name has been taken since: {reason}."
-    return snapshot.differing(files), conflicts

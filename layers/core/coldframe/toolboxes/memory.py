@@ -15,7 +15,7 @@ from coldframe.agent.effects import Notice, Reversal
 from coldframe.data import Json
 from coldframe.memory import Memories, Memory, goals, paths
 from coldframe.memory.overview import Overview
-from coldframe.memory.proposals import reverse
+from coldframe.memory.reversing import reverse
 from coldframe.memory.search import search
 from coldframe.memory.sweeping import Sweeper
 from coldframe.models.chat import Abort
@@ -153,7 +153,8 @@ class MemoryEffects:
         message = _undoing("; ".join(commit.message for commit in commits))
         if files and not preview:
             self._sweeper.expect_leftovers(user.id)
-        proposal_id = None if preview else memory.propose(files, message, base=snapshot, yields=True)
+        keys = [commit.key for commit in commits]
+        proposal_id = None if preview else memory.propose(files, message, base=snapshot, undoes=keys)
         return Reversal(ref=proposal_id, reverts=sorted(files), conflicts=conflicts)
 
 
