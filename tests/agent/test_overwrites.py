@@ -32,6 +32,20 @@ def test_a_field_that_another_changed_is_refused_and_shown_and_the_others_go_thr
     assert (board.texts(), board.entities()["a"]["x"]) == (["!"], 50)
 
 
+def test_a_text_that_another_edited_between_two_turns_is_not_rewritten_from_the_conversation(model, board, chat):
+    def turn(*calls):
+        model.script(*calls, "Done.")
+        return chat.ask("Go").tool_results
+
+    turn(Call("create_shapes", shapes=[note("Milk", id="a"), note("Jam", id="b")]), change("b", text="Honey"))
+    board.update("a", text="Milk, eggs", x=7)
+
+    results = turn(change("b", text="Tea"), change(x=50), change(text="Milk, tea"), change(text="Eggs, milk, tea"))
+
+    assert refused(results) == [False, False, True, False]
+    assert sorted(board.texts()) == ["Eggs, milk, tea", "Tea"]
+
+
 def test_only_a_read_that_the_model_has_had_counts(model, board, chat):
     board.create(note("Milk", id="a"), note("Jam", id="b"))
     in_one_step = after(lambda: board.update("a", text="Eggs"), Step(LOOK, change(text="Tea")))

@@ -151,7 +151,9 @@ class Calls:
         return next(step.answered for step in self._turn.steps if step.answered)
 
     def _overwrites(self, opened: OpenSpace, context: ToolContext) -> Overwrites:
-        self._others = self._others or OthersChanges(opened.ledger, context.origin.id, self._first_answer.since)
+        if not self._others:
+            earlier = self._worker.transcript.history.finished
+            self._others = OthersChanges(opened.ledger, context.origin.id, self._first_answer.since, earlier)
         return Overwrites(opened.ledger, self._others, context.earlier, self._turn.steps[-1].calls[context.call.key])
 
     def _tool(self, opened: OpenSpace, step: Step, context: ToolContext) -> Tool:

@@ -13,8 +13,10 @@ from coldframe.agent import listing
 from coldframe.agent.exchanges import Exchange, Unseen
 from coldframe.data import Json
 from coldframe.models.chat import ToolCall
+from coldframe.sessions import Turn
 from coldframe.spaces import Draft
 from coldframe.spaces.commits import Change, differing
+from coldframe.spaces.entities import WORDED_FIELDS
 from coldframe.spaces.ledger import Ledger
 from coldframe.spaces.state import State
 
@@ -31,7 +33,11 @@ _TOO_LONG = "A text that is too long to show whole cannot be rewritten: ask the 
 class OthersChanges:
     """Which fields others have changed since a turn began, and in which commit."""
 
-    def __init__(self, ledger: Ledger, change_set_id: str, start: int) -> None:
+    def __init__(self, ledger: Ledger, change_set_id: str, start: int, earlier: Sequence[Turn]) -> None:
+        steps = [step for turn in earlier for step in turn.steps]
+        chat_began = min((step.answered.since for step in steps if step.answered), default=start)
+        self._before_this_turn = range(chat_began + 1, start + 1)
+        self._chats_own = {returned.commit for step in steps for returned in step.results.values()}
         self._ledger = ledger
         self._own = change_set_id
         self._seq = start
@@ -49,6 +55,19 @@ class OthersChanges:
                             self._fields[change.id][field] = seq
         self._seq = max(self._seq, state.seq)
         return self._fields.get(entity_id, {})
+
+    def reworded(self, change: Change, state: State) -> dict[str, int]:
+        """The texts that a change replaces, and that others edited between the chat's first turn and this one.
+
+        The model still has their old words in the conversation, and may write from those without a look.
+        """
+        marks, before, after = (state.marks or {}).get(change.id, {}), change.before or {}, change.after or {}
+        return {
+            field: marks[field]
+            for field in WORDED_FIELDS
+            if marks.get(field, 0) in self._before_this_turn and marks[field] not in self._chats_own
+            if after and before.get(field) and not _only_adds(before[field], after.get(field))
+        }
 
     def _is_undisturbed(self, state: State) -> bool:
         """Then the log need not be read, so a turn that works alone pays nothing."""
@@ -130,7 +149,8 @@ class Overwrites:
         raise Unseen(" ".join(words), now)
 
     def _causes(self, draft: Draft, change: Change, entity: Json) -> Iterator[str]:
-        theirs, written = self._others.of(change.id, draft.base), _touched(change)
+        theirs = self._others.reworded(change, draft.base) | self._others.of(change.id, draft.base)
+        written = _touched(change)
         unseen = [
             field
             for field, seq in sorted(theirs.items())

@@ -13,6 +13,8 @@ from coldframe.data import Input, Json, explain, is_nullable
 from coldframe.errors import Invalid
 from coldframe.spaces.storable import stored
 
+WORDED_FIELDS = ("title", "name", "text", "label", "alt", "url", "file")
+"""Where an entity keeps what it says, the most telling first."""
 MAX_ID_LENGTH = 200
 
 _ID_TYPES = {str, type(None)}
@@ -129,6 +131,6 @@ def _hides_ref(annotation: object) -> bool:
 
 def label_of(value: Json) -> str:
     """The start of what a stored entity says, if it says anything. `Draft.label` is never empty."""
-    words = (value.get(field) for field in ("title", "name", "text", "label", "alt", "url", "file"))
+    words = (value.get(field) for field in WORDED_FIELDS)
     lines = (line for word in words if isinstance(word, str) for line in word.splitlines() if line.strip())
     return text.label(next(lines, ""), 60)
