@@ -294,6 +294,12 @@ def test_a_card_whose_toolbox_or_target_is_missing_becomes_a_note(kitchen, board
     assert export(board) == export(kitchen)
 
 
+def test_a_board_exports_whole_after_a_toolbox_is_taken_away(serve, kitchen):
+    kitchen.create(note(id="tip"), connector("tip", "r"))
+
+    assert ok(serve().person("cook").get(f"{kitchen.path}/export")) == export(kitchen)
+
+
 def test_fields_that_another_toolboxs_entity_cannot_keep_are_named(kitchen):
     warnings = bring(kitchen, canvas(exported(kitchen)["r"] | {"pinned": True}))["warnings"]
 

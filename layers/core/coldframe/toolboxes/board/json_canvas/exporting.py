@@ -12,10 +12,15 @@ _GAP = 40
 _CARDS_ACROSS = 4
 
 
+class _Uninstalled(Entity, extra="allow"):
+    """An entity whose toolbox has been taken away. It is still on the board, and connectors may end on it."""
+
+
 def export_canvas(space: Draft) -> bytes:
     """The board as a JSON Canvas file, which Obsidian opens."""
+    entities = [space.kinds.get(value["kind"], _Uninstalled).model_validate(value) for value in space.values()]
     # A canvas lists its nodes from the lowest to the highest.
-    entities = sorted(space.all(Entity), key=lambda e: (e.z if isinstance(e, Drawn | CanvasData) else 0, e.id))
+    entities.sort(key=lambda e: (e.z if isinstance(e, Drawn | CanvasData) else 0, e.id))
     things = [entity for entity in entities if not isinstance(entity, Connector | CanvasData)]
     connectors = [entity for entity in entities if isinstance(entity, Connector)]
     node_ids, edge_ids = _file_ids(things), _file_ids(connectors)
