@@ -75,6 +75,10 @@ class Ledger:
                 return
             after += len(commits)
 
+    def replay(self, *, after: int) -> Iterator[Commit]:
+        """The same in few round trips, for a reader who goes on to the end."""
+        return self.follow(after=after, at_once=_REPLAYED_AT_ONCE)
+
     def commit_at(self, seq: int) -> Commit:
         return self.commits(after=seq - 1, limit=1)[0]
 
@@ -148,7 +152,7 @@ class Ledger:
     def _derive(self, through: int) -> list[Remarks]:
         derived = self._derived
         if len(derived) < through:
-            derived = self._derived = derive(self.follow(after=0, at_once=_REPLAYED_AT_ONCE), self._kinds)
+            derived = self._derived = derive(self.replay(after=0), self._kinds)
         return derived[:through]
 
     def _fold(self, after: int, commits: Sequence[Commit], indexed_through: int = 0) -> State:

@@ -126,7 +126,7 @@ class Staged:
 def _befores(opened: OpenSpace, target: ChangeSet) -> dict[str, Json | None]:
     """Each entity that has changed since a change set began, as it was until then."""
     found: dict[str, Json | None] = {}
-    for commit in opened.ledger.follow(after=target.commits[0] - 1):
+    for commit in opened.ledger.replay(after=target.commits[0] - 1):
         for change in commit.changes:
             found.setdefault(change.id, change.before)
     return found
