@@ -8,7 +8,7 @@ import time_machine
 from boto3 import Session
 
 from coldframe.data import now
-from coldframe.people.operator_links import first_administrators_link
+from coldframe.people.operator_links import first_administrators_link, invitation_link
 from infra import administrator
 from tests.people.parts import ANN, BO, do, invite, listed, me
 from tests.support.issuer import CLIENT
@@ -48,20 +48,25 @@ def test_a_link_lets_people_in_and_an_address_alone_never_does(serve, issuer, na
     assert "used" in refusal(issuer.try_sign_in(server, EVE, invitation=code), 403)
 
 
-def test_a_link_into_a_used_account_needs_its_address_too_and_a_link_ends(serve, issuer):
+def test_only_the_operators_link_opens_a_used_account_and_a_link_ends(serve, issuer):
     issuer.act_as("entra")
     server = issuer.guard(serve, admin_email=ANN)
     ann = first_administrator(server, issuer)
-    before = me(issuer.sign_in(server, BO, invitation=invite(ann, BO)["code"]))
-    issuer.subjects[BO] = "made-anew"
+    bo = issuer.sign_in(server, BO, invitation=invite(ann, BO)["code"])
+    before = me(bo)
+    issuer.subjects[BO] = "claims-the-address"
 
-    code = invite(ann, BO)["code"]
+    assert "coldframe invite" in refusal(issuer.try_sign_in(server, BO, invitation=invite(ann, BO)["code"]), 403)
+    assert me(bo) == before
 
-    assert "has that address" in refusal(issuer.try_sign_in(server, EVE, invitation=code), 403)
-    refusal(issuer.try_sign_in(server, BO), 403)
+    code = invitation_link(server.app.settings, server.app.accounts, BO).partition("=")[2]
     with time_machine.travel(now() + timedelta(days=7)):
         assert "expired" in refusal(issuer.try_sign_in(server, BO, invitation=code), 403)
     assert me(issuer.sign_in(server, BO, invitation=code)) == before
+    refusal(bo.get("/api/me"), 401)
+    code = invite(ann, "cy@example.com")["code"]
+    server.person("cy@example.com")
+    refusal(issuer.try_sign_in(server, EVE, invitation=code), 403)
     code = invite(ann, EVE)["code"]
     do(ann, "disable", EVE), do(ann, "enable", EVE)
     refusal(issuer.try_sign_in(server, EVE, invitation=code), 403)

@@ -59,8 +59,6 @@ class OpenInvitation(Data):
 
     digest: str
     expires_at: datetime
-    same_address: bool
-    """The issuer must also give the account's address, verified or not."""
 
 
 class Account(Data):

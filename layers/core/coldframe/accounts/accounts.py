@@ -105,13 +105,11 @@ class Accounts:
         self._identities.put(identity.key, Pointer(user_id=user.id))
         self.change(user, bind)
 
-    def invite_to_issuer(self, user: User, *, same_address: bool) -> str:
+    def invite_to_issuer(self, user: User) -> str:
         """The code for an invitation's link, which replaces any earlier one."""
         require_enabled(user)
         code = tokens.new_secret(user.id)
-        invitation = OpenInvitation(
-            digest=tokens.digest(code), expires_at=now() + _INVITATION_LASTS, same_address=same_address
-        )
+        invitation = OpenInvitation(digest=tokens.digest(code), expires_at=now() + _INVITATION_LASTS)
         self.change(user, lambda account: setattr(account, "invitation", invitation))
         return code
 
@@ -190,7 +188,7 @@ class Accounts:
             account.disabled_by = None
             if account.user.invited:
                 # An invitation's link serves once, and only the latest: whoever passed it on has seen it too.
-                account.tokens.clear()
+                account.tokens, account.invitation = {}, None
                 account.user.invited = purpose == "link"
             alike = [digest for digest, token in account.tokens.items() if token.purpose == purpose]
             if len(alike) >= MAX_TOKENS:

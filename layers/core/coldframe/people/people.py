@@ -28,7 +28,7 @@ class Invitation(Data):
     token: str | None = None
     """With no issuer: they sign in at `/#signin=TOKEN`."""
     code: str | None = None
-    """With an issuer other than Cognito: they sign in at `/#invitation=CODE`, even with no verified address."""
+    """For an unused account, except with Cognito: they sign in at `/#invitation=CODE`, even with no verified address."""
 
 
 class People:
@@ -54,8 +54,8 @@ class People:
         self._accounts.invite_again(person)
         if self._pool and person.admin and not self._subject(person):
             self._pool.set_admin(address, True)  # A new pool has yet to hear of it.
-        # An account that has been used holds private data, so the link alone must not let an administrator into it.
-        code = None if self._pool else self._accounts.invite_to_issuer(person, same_address=not person.invited)
+        # An account that has been used holds private data, so an administrator gets no link into it.
+        code = self._accounts.invite_to_issuer(person) if person.invited and not self._pool else None
         return Invitation(person=person, mailed=mailed, code=code)
 
     def promote(self, person: User) -> User:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _NEEDS_LINK = (
     "The issuer has not verified an e-mail address for you, so your first sign-in needs an invitation link. "
     "Open yours, or ask an administrator for one. "
+    "For an account that has been used before, the server's operator makes it with `coldframe invite`. "
     "The first administrator's is printed by `coldframe serve` and `make deploy`."
 )
 
@@ -78,14 +79,12 @@ class SignIn:
             )
         if known:
             return known.user, None
+        if invited:
+            return invited.user, invitation
         profile = self._people.issuer().profile(grant)
-        if not invited:
-            if invitation and not profile.email_verified:
-                raise Forbidden("This invitation link is used, replaced or expired. Ask an administrator for another.")
-            return self._admit(profile), None
-        if invited.invitation and invited.invitation.same_address and not invited.user.is_named(profile.email or ""):
-            raise Forbidden(f"This link is for {invited.user.name}. Sign in with the account that has that address.")
-        return invited.user, invitation
+        if invitation and not profile.email_verified:
+            raise Forbidden("This invitation link is used, replaced or expired. Ask an administrator for another.")
+        return self._admit(profile), None
 
     def _admit(self, profile: "Profile") -> User:
         if not profile.email or not profile.email_verified:
