@@ -12,8 +12,10 @@ from io import BytesIO
 import pytest
 import time_machine
 
+from coldframe.accounts import Accounts
 from coldframe.app import Settings
 from coldframe.app.app import open_storage
+from coldframe.errors import Unavailable
 from coldframe.stacks.runner.state import State
 from coldframe.storage import Record, formats, upgrade
 from coldframe.storage.embedded import open_embedded
@@ -122,6 +124,27 @@ def test_what_was_stored_before_the_limits_counts_towards_them(back_then, start,
     refusal(board.try_edit({"op": "create", "entity": {"kind": "note", "text": "More than a few words of text"}}), 413)
     opened.ann.undo(board.delete(longest["id"])["changeSetId"])
     assert board.contents() == before
+
+
+def test_somebody_from_an_issuer_reads_during_the_upgrade_and_has_until_a_week_after_it(
+    back_then, start, embedded, monkeypatch
+):
+    def refuse(*_, **__):
+        raise Unavailable("Coldframe is being upgraded.")
+
+    accounts = Accounts(embedded.records, first_is_admin=False)
+    di = accounts.account(accounts.named("di@example.com").id)
+    token = accounts.issue_token(di.user, "Script").token
+    back_then.shift(timedelta(days=100))
+    server = start(oidc_issuer=di.identity.issuer, oidc_client_id="coldframe", public_url="http://127.0.0.1").server
+
+    with Person(server.url, token, di.user.name) as person:
+        with monkeypatch.context() as upgrading:
+            upgrading.setattr(embedded.records, "put", refuse)
+            ok(person.get("/api/me"))
+        for days, status in [(0, 200), (6, 200), (1, 401)]:
+            back_then.shift(timedelta(days=days))
+            assert person.get("/api/me").status_code == status
 
 
 def test_a_folder_takes_the_present_format(embedded, tmp_path):

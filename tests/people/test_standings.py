@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from coldframe.accounts import Identity
 from coldframe.data import now
 from coldframe.errors import Unavailable
 from coldframe.storage.ssm import ParameterVault
+from coldframe.storage.vault import KeyGone
 from tests.people.parts import ANN, BO, me
 from tests.stacks.conftest import launches  # noqa: F401
 from tests.support.people import eventually, ok, refusal
@@ -28,13 +28,6 @@ def mint(issuer, server, person):
 
 def status(person, path="/api/me"):
     return person.get(path).status_code
-
-
-def from_format_1(server, issuer, name):
-    """Bound to a subject, with no word of when."""
-    person, accounts, identity = server.person(name), server.app.accounts, Identity(issuer=issuer.url, subject=name)
-    accounts.change(accounts.named(name), lambda account: setattr(account, "identity", identity))
-    return person
 
 
 def test_every_token_ends_within_twelve_hours_and_signing_in_restores_them(serve, issuer, later):
@@ -95,27 +88,24 @@ def test_where_the_issuer_cannot_be_asked_tokens_lapse_a_week_after_a_sign_in(se
     assert status(bo) == 200
 
 
-def test_people_who_signed_in_under_format_1_get_a_week_from_the_upgrade(serve, issuer, later):
-    server = issuer.guard(serve)
-    old = [from_format_1(server, issuer, name) for name in (ANN, BO)]
+@pytest.mark.parametrize(("failure", "then"), [(Unavailable, [401, 200]), (KeyGone, [200, 401])])
+def test_the_key_to_refresh_tokens_is_replaced_only_if_it_is_gone(serve, issuer, later, monkeypatch, failure, then):
+    issuer.act_as("keycloak")
+    server = issuer.guard(serve, oidc_open=True)
+    ann, bo = (mint(issuer, server, issuer.sign_in(server, name)) for name in (ANN, BO))
 
-    later(days=100)
-    assert status(old[0]) == 200
-    later(days=6)
-    assert status(old[0]) == 200
-    later(days=1)
-    assert [status(person) for person in old] == [401, 401]
+    def fail(_):
+        monkeypatch.delattr(server.app.storage.vault, "open")
+        raise failure("The vault gave no key.")
 
+    monkeypatch.setattr(server.app.storage.vault, "open", fail)
+    issuer.sign_in(server, "cy@example.com")
+    issuer.removed.add(ANN)
 
-def test_they_can_read_while_the_upgrade_is_read_only(serve, issuer, embedded, monkeypatch):
-    server = issuer.guard(serve)
-    ann = from_format_1(server, issuer, ANN)
-
-    def refuse(*_, **__):
-        raise Unavailable("Coldframe is being upgraded.")
-
-    monkeypatch.setattr(embedded.records, "put", refuse)
-    assert status(ann) == 200
+    later(hours=12)
+    removed = status(ann)
+    later(days=7)
+    assert [removed, status(bo)] == then
 
 
 @pytest.mark.slow

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from coldframe.data import Data
-from coldframe.errors import Unavailable
 from coldframe.storage import Storage
 from coldframe.storage.table import Single
+from coldframe.storage.vault import KeyGone
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
@@ -29,7 +29,7 @@ class RefreshTokens:
         from cryptography.fernet import Fernet
 
         lost = self._key.read()
-        with suppress(Unavailable):
+        with suppress(KeyGone):
             return self.seal(token)
         new = self._vault.seal(Fernet.generate_key().decode())
         if self._key.edit(lambda key: setattr(key, "sealed", new if key == lost else key.sealed)).sealed != new:
@@ -45,11 +45,11 @@ class RefreshTokens:
         try:
             return self._cipher().decrypt(sealed).decode()
         except InvalidToken:
-            raise Unavailable("The key to this refresh token is lost.") from None
+            raise KeyGone("The key to this refresh token is lost.") from None
 
     def _cipher(self) -> "Fernet":
         from cryptography.fernet import Fernet
 
         if not (sealed := self._key.read().sealed):
-            raise Unavailable("There is no key for refresh tokens.")
+            raise KeyGone("There is no key for refresh tokens.")
         return Fernet(self._vault.open(sealed))

@@ -17,6 +17,7 @@ from coldframe.people.refresh_tokens import RefreshTokens
 from coldframe.people.settings import CONFIRMED_FOR, LAPSES_AFTER, SignInSettings
 from coldframe.storage import Storage, read_ahead
 from coldframe.storage.table import Single
+from coldframe.storage.vault import KeyGone
 
 log = logging.getLogger(__name__)
 
@@ -123,6 +124,8 @@ class Standings:
                 return Standing(confirmed_at=now()) if self._people.is_in_pool(account.identity.subject) else ended
             renewed = self._people.issuer().refresh(self._refresh_tokens.open(standing.refresh_token))
             return Standing(confirmed_at=now(), refresh_token=self._refresh_tokens.seal(renewed)) if renewed else ended
+        except KeyGone:  # From now on it is as if the issuer had given no refresh token.
+            return Standing(confirmed_at=standing.confirmed_at, ended=standing.age > LAPSES_AFTER)
         except Unavailable as error:
             log.warning("Could not ask the issuer about user %s: %s", account.user.id, error)
             return standing.model_copy(update={"asker": None})

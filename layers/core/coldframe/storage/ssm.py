@@ -10,6 +10,7 @@ from coldframe.errors import TooLarge, Unavailable
 from coldframe.ids import new_id
 from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
+from coldframe.storage.vault import KeyGone
 
 if TYPE_CHECKING:
     from mypy_boto3_ssm import SSMClient
@@ -56,7 +57,7 @@ class ParameterVault:
             try:
                 return self._ssm.get_parameter(Name=self._name(sealed), WithDecryption=True)["Parameter"]["Value"]
             except self._ssm.exceptions.ParameterNotFound:
-                raise Unavailable("A provider's key is gone from SSM. An administrator can enter it again.") from None
+                raise KeyGone("A provider's key is gone from SSM. An administrator can enter it again.") from None
 
     def _name(self, sealed: str) -> str:
         return f"{self._path}/{sealed.removeprefix(_MARK)}"

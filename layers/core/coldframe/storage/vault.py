@@ -7,6 +7,10 @@ from typing import Protocol
 from coldframe.errors import ColdframeError, Unavailable
 
 
+class KeyGone(Unavailable):
+    """The vault answered, and no longer has the key."""
+
+
 class Vault(Protocol):
     def seal(self, secret: str) -> str: ...
 
