@@ -11,10 +11,12 @@ from io import BytesIO
 
 import pytest
 import time_machine
+from typer.testing import CliRunner
 
 from coldframe.accounts import Accounts
 from coldframe.app import Settings
 from coldframe.app.app import open_storage
+from coldframe.cli.commands import commands
 from coldframe.errors import Unavailable
 from coldframe.stacks.runner.state import State
 from coldframe.storage import Record, formats, upgrade
@@ -160,6 +162,17 @@ def deploy(aws, allowed_ports, monkeypatch):
         for name, value in (aws.env | cloudformation.variables).items():
             monkeypatch.setenv(name, value)
         yield cloudformation
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [["token", "create", "ann"], ["invite", "ann@example.com"]])
+def test_an_operators_command_leaves_an_older_table_to_the_release_that_is_deployed(aws, monkeypatch, command):
+    aws.storage.records.put(Record("format", "format", '{"format": 1}'), expect=None)
+    for name, value in aws.env.items():
+        monkeypatch.setenv(name, value)
+
+    assert "Deploy this release first" in str(CliRunner().invoke(commands, command).exception)
+    assert formats.of_table(aws.storage.records, aws.table) == 1
 
 
 def everything_in(aws):

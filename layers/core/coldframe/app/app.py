@@ -25,6 +25,7 @@ from coldframe.belongings import Scrubber
 from coldframe.clock import Clock, Threads
 from coldframe.clock.clock import Handler, Wake
 from coldframe.clock.cut_off import seconds_left
+from coldframe.errors import Invalid
 from coldframe.jobs import Jobs
 from coldframe.jobs.clock_runner import ClockRunner
 from coldframe.jobs.stages import Stages
@@ -57,14 +58,21 @@ from coldframe.usage import Meter, Starts
 _SHUTDOWN_SECONDS = 2
 
 
-def open_storage(settings: Settings) -> Storage:
+def open_storage(settings: Settings, *, upgrades: bool = True) -> Storage:
+    """Only a server `upgrades` a table. A command from a newer checkout would lock the running deployment out of it."""
     if settings.table and settings.bucket:
         from coldframe.storage.aws import open_aws
         from coldframe.storage.ssm import ParameterVault
 
         storage = open_aws(settings.table, settings.bucket)
         found = formats.of_table(storage.records, settings.table)
-        if found and found < formats.FORMAT and settings.cloudformation_stack:
+        older = found and found < formats.FORMAT
+        if older and not upgrades:
+            raise Invalid(
+                f"The table {settings.table} has format {found}, and this Coldframe writes format {formats.FORMAT}. "
+                "Nothing was changed. Deploy this release first, or run the command from the one that is deployed."
+            )
+        if older and settings.cloudformation_stack:
             from coldframe.storage.upgrade import Upgrade
 
             storage = Upgrade(storage, settings.table, settings.cloudformation_stack).guarded()

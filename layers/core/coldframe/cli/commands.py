@@ -111,7 +111,7 @@ def create_token(
     from coldframe.app.app import open_accounts, open_storage
 
     settings = _settings(data)
-    accounts = open_accounts(settings, open_storage(settings))
+    accounts = open_accounts(settings, open_storage(settings, upgrades=False))
     print(accounts.issue_token(accounts.ensure(user, admin=admin), "Command line").token)
 
 
@@ -124,7 +124,7 @@ def invite(
     from coldframe.people.operator_links import invitation_link
 
     settings = _settings(data)
-    print(invitation_link(settings, open_accounts(settings, open_storage(settings)), address))
+    print(invitation_link(settings, open_accounts(settings, open_storage(settings, upgrades=False)), address))
 
 
 @commands.command()

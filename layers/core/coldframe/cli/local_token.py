@@ -20,7 +20,7 @@ def local_token(url: httpx2.URL, settings: Settings) -> Iterator[str]:
         raise Unauthenticated(f"{url} is not on this machine, so it needs a token. {_GIVE_ONE}.")
     # Opening a data folder would create it.
     exists = settings.table or settings.data.expanduser().is_dir()
-    accounts = open_accounts(settings, open_storage(settings)) if exists else None
+    accounts = open_accounts(settings, open_storage(settings, upgrades=False)) if exists else None
     if not accounts or not (user := accounts.first()):
         raise Unauthenticated(
             f"There is no user in {settings.data} to make a token for. {_GIVE_ONE}, "
