@@ -451,6 +451,10 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${Name}/index/due
                     - Name: !If [HasExistingTable, !Ref ExistingTable, !Ref Table]
+              # For a key whose removal the API did not live to finish.
+              - Effect: Allow
+                Action: ssm:DeleteParameter
+                Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/coldframe/${AWS::StackName}/keys/*
               - Effect: Allow
                 Action: states:StartExecution
                 Resource: [!Ref AgentMachine, !Ref MediaMachine]

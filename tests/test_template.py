@@ -234,6 +234,7 @@ def test_each_function_has_a_role_and_a_log_of_its_own():
         assert not [action for action in actions if "*" in action or action == "dynamodb:Scan"]
         assert ("cognito-idp:AdminGetUser" in actions) == (name != "JobsFunction")
         assert any(re.match("cognito(?!-idp:AdminGetUser)", action) for action in actions) == (name == "ApiFunction")
+        assert ("ssm:DeleteParameter" in actions) == (name in ("ApiFunction", "ClockFunction"))
         assert ({"ecs:RunTask", "iam:PassRole", "states:StartExecution"} <= actions) == (name == "ClockFunction")
         assert properties(FUNCTIONS[name]["LoggingConfig"]["LogGroup"]["Ref"])["RetentionInDays"]
     everywhere = {

@@ -3,12 +3,15 @@
 import os
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 
+from coldframe.belongings.stray_keys import WatchedVault
 from coldframe.ids import new_id
 from coldframe.storage.embedded import open_embedded
+from coldframe.storage.ssm import ParameterVault
 from coldframe.testing import Call, Step
 from tests.compatibility.folders import FOLDERS, only_our_servers
 from tests.support.due_work import let_time_pass, pending
@@ -62,6 +65,36 @@ def test_a_key_whose_removal_was_cut_off_goes_all_the_same(serve, model, on_disk
     assert on_disk("first-key")
     let_time_pass(server.app)
     assert on_disk("first-key") == []
+
+
+@pytest.mark.slow
+def test_on_aws_the_clock_deletes_such_a_key_and_no_key_in_use(serve, aws, model, monkeypatch):
+    for name, value in aws.env.items():
+        monkeypatch.setenv(name, value)
+    vault = ParameterVault(path := f"/{aws.table}/keys")
+    server = serve(storage=replace(aws.storage, vault=vault), **BY_HAND)
+    ann, config = server.person("ann"), {"url": model.url, "model": "m"}
+    doomed, _ = (ok(ann.post("/api/models", json=config | {"key": key})) for key in ("doomed-key", "model-key"))
+    ok(ann.put("/api/media/providers/image", json={"provider": "openai", "url": model.url, "key": "image-key"}))
+    with McpServer() as mcp:
+        mcp.add_to(ann)
+    let_time_pass(server.app, WatchedVault.DUE)
+
+    def in_ssm():
+        with closing(aws.emulator.client("ssm")) as ssm:
+            held = str(ssm.get_parameters_by_path(Path=path, WithDecryption=True))
+        return [key for key in ("doomed-key", "model-key", "image-key", KEY) if key in held]
+
+    def die(_):
+        raise Dead
+
+    with monkeypatch.context() as patched:
+        patched.setattr(vault, "discard", die)
+        with pytest.raises(Dead):
+            server.app.models.remove(doomed["id"])
+    assert "doomed-key" in in_ssm()
+    let_time_pass(server.app, WatchedVault.DUE)
+    assert in_ssm() == ["model-key", "image-key", KEY]
 
 
 def test_what_is_purged_is_gone(server, ann, model, on_disk):

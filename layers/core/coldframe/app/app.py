@@ -22,6 +22,7 @@ from coldframe.app.toolboxes import checked, load, read_settings
 from coldframe.app.turn_reads import TurnReads
 from coldframe.attachments import Attachments
 from coldframe.belongings import Scrubber
+from coldframe.belongings.stray_keys import WatchedVault
 from coldframe.clock import Clock, Threads
 from coldframe.clock.clock import Handler, Wake
 from coldframe.clock.cut_off import seconds_left
@@ -125,7 +126,8 @@ class App:
             self.storage.records, self._threads, lease_seconds=settings.lease_seconds, wake=_wake(settings)
         )
         self.scrubber = Scrubber(self.storage.disk, self.clock) if self.storage.disk else None
-        self.storage = replace(self.storage, vault=self.scrubber or self.storage.vault)
+        vault = self.scrubber or WatchedVault(self.storage.vault, self.clock, self._sealed_keys)
+        self.storage = replace(self.storage, vault=vault)
         self.accounts = open_accounts(settings, self.storage)
         self.people = People(settings, self.accounts, self.clock)
         self.standings = Standings(settings, self.storage, self.accounts, self.people, self.clock)
@@ -232,3 +234,6 @@ class App:
     def settle(self) -> None:
         """Wait for the work in the background, for as long as Lambda leaves time."""
         self._threads.join(min(seconds_left() - _SHUTDOWN_SECONDS, threading.TIMEOUT_MAX))
+
+    def _sealed_keys(self) -> list[str | None]:
+        return [*self.models.sealed_keys(), *self.media.providers.sealed_keys(), *self.mcp_servers.sealed_keys()]

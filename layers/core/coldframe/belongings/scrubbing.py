@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
 
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.clock.clock import Handler
@@ -31,14 +32,16 @@ class Scrubber(NoVault):
         clock.on(_SCRUB, self._scrub)
         clock.on(_STRAYS, self._look_again)
 
-    def expect_deletion(self) -> None:
+    def expect_deletion(self, keys: Iterable[str | None] = ()) -> None:
         self._clock.hold(_SCRUB, _SUBJECT)
 
-    def discard(self, sealed: str) -> None:
+    def discard(self, sealed: str) -> bool:
         try:
             self._disk.scrub()
         except Unavailable as error:
             log.warning("A deleted key stays on the disk until the clock tries again: %s", error)
+            return False
+        return True
 
     def after(self, purge: Handler) -> Handler:
         def purge_and_scrub(lease: Lease) -> None:

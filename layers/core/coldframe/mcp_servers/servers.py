@@ -98,7 +98,7 @@ class McpServers:
             stored.servers.pop(id, None)
 
         self._stored.read().find(id)
-        with rekeying(self._vault, None, self._secrets):
+        with rekeying(self._vault, None, self.sealed_keys):
             self._change(remove)
 
     def offered(self, stale_seconds: float) -> list[tuple[Server, RemoteTool]]:
@@ -135,7 +135,7 @@ class McpServers:
         if len(secret or "") > _MAX_HEADER_BYTES:
             raise TooLarge(f"The headers are too long: together they hold {_MAX_HEADER_BYTES:,} bytes.")
         tools = _fetch(server, endpoint)
-        with rekeying(self._vault, secret, self._secrets) as sealed:
+        with rekeying(self._vault, secret, self.sealed_keys) as sealed:
             version = self._lists.write(tools)
 
             def connect(stored: Stored) -> None:
@@ -175,7 +175,7 @@ class McpServers:
     def _headers(self, server: Server) -> dict[str, str]:
         return json.loads(self._vault.open(server.sealed_headers)) if server.sealed_headers else {}
 
-    def _secrets(self) -> Iterable[str | None]:
+    def sealed_keys(self) -> Iterable[str | None]:
         return (server.sealed_headers for server in self._stored.read().servers.values())
 
     def _change(self, edit: Callable[[Stored], None], new_version: str | None = None) -> None:

@@ -61,7 +61,7 @@ class Providers:
         def replace(stored: _Stored) -> None:
             stored.providers[medium] = _StoredConfig(**dict(sealed.completed(medium, stored.providers.get(medium))))
 
-        with rekeying(self._vault, config.key, self._keys) as key:
+        with rekeying(self._vault, config.key, self.sealed_keys) as key:
             sealed = config.model_copy(update={"key": key})
             return self._info(medium, self._stored.edit(replace).providers[medium])
 
@@ -75,10 +75,10 @@ class Providers:
 
     def remove(self, medium: Medium) -> None:
         self._require_editable(medium)
-        with rekeying(self._vault, None, self._keys):
+        with rekeying(self._vault, None, self.sealed_keys):
             self._stored.edit(lambda stored: stored.providers.pop(medium, None))
 
-    def _keys(self) -> list[str | None]:
+    def sealed_keys(self) -> list[str | None]:
         return [config.key for config in self._stored.read().providers.values()]
 
     def _require_editable(self, medium: Medium) -> None:

@@ -132,7 +132,7 @@ class ModelCatalog:
             self._require_editable(id, stored)
             del stored.models[id]
 
-        with rekeying(self._vault, None, self._keys):
+        with rekeying(self._vault, None, self.sealed_keys):
             self._stored.edit(remove)
 
     def set_default(self, id: str) -> None:
@@ -155,7 +155,7 @@ class ModelCatalog:
         return [self._info(id, stored) for id in self._all(stored)]
 
     def _store(self, id: str, config: ModelConfig, edit: Callable[[_Stored, ModelConfig], None]) -> ModelInfo:
-        with rekeying(self._vault, config.key, self._keys) as key:
+        with rekeying(self._vault, config.key, self.sealed_keys) as key:
             return self._info(
                 id, self._stored.edit(lambda stored: edit(stored, config.model_copy(update={"key": key})))
             )
@@ -166,7 +166,7 @@ class ModelCatalog:
         known = self._find(id, self._stored.read())
         return _with_key_of(self._opened(known), config) if config.key is None else config
 
-    def _keys(self) -> Iterable[str | None]:
+    def sealed_keys(self) -> Iterable[str | None]:
         return (config.key for config in self._stored.read().models.values())
 
     def _opened(self, config: ModelConfig) -> ModelConfig:

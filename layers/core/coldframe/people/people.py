@@ -28,7 +28,7 @@ class Invitation(Data):
     token: str | None = None
     """With no issuer: they sign in at `/#signin=TOKEN`."""
     code: str | None = None
-    """For an unused account, except with Cognito: they sign in at `/#invitation=CODE`, even with no verified address."""
+    """For an unused account, but not with Cognito: they sign in at `/#invitation=CODE`, with any address."""
 
 
 class People:

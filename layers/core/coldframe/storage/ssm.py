@@ -1,6 +1,7 @@
 """Keys as SecureString parameters, so that the table and its backups hold only their names."""
 
 import logging
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,19 +11,18 @@ from coldframe.errors import TooLarge, Unavailable
 from coldframe.ids import new_id
 from coldframe.storage.aws_clients import client_config
 from coldframe.storage.aws_errors import reaching
-from coldframe.storage.vault import KeyGone
+from coldframe.storage.vault import REFERENCE, KeyGone, NoVault
 
 if TYPE_CHECKING:
     from mypy_boto3_ssm import SSMClient
 
 log = logging.getLogger(__name__)
 
-_MARK = "ssm:"
 _MAX_LENGTH = 4096
 """Of a standard parameter, which is free."""
 
 
-class ParameterVault:
+class ParameterVault(NoVault):
     def __init__(self, path: str) -> None:
         self._path = path
         # A name is never used again, so what it stands for cannot go stale.
@@ -31,7 +31,7 @@ class ParameterVault:
     def seal(self, secret: str) -> str:
         if len(secret.encode()) > _MAX_LENGTH:
             raise TooLarge(f"A key is at most {_MAX_LENGTH:,} bytes.")
-        sealed = _MARK + new_id()
+        sealed = REFERENCE + new_id()
         with reaching("SSM"):
             # Overwriting lets the SDK repeat a request whose answer was lost.
             self._ssm.put_parameter(Name=self._name(sealed), Value=secret, Type="SecureString", Overwrite=True)
@@ -39,18 +39,17 @@ class ParameterVault:
 
     def open(self, sealed: str) -> str:
         """A key that was stored before there was a vault is its own sealed form."""
-        return self._read(sealed) if sealed.startswith(_MARK) else sealed
+        return self._read(sealed) if sealed.startswith(REFERENCE) else sealed
 
-    def expect_deletion(self) -> None:
-        """Nothing can be planned, since the clock's role may not delete keys."""
-
-    def discard(self, sealed: str) -> None:
+    def discard(self, sealed: str) -> bool:
         try:
-            with reaching("SSM"):
-                if sealed.startswith(_MARK):
+            with reaching("SSM"), suppress(self._ssm.exceptions.ParameterNotFound):
+                if sealed.startswith(REFERENCE):
                     self._ssm.delete_parameter(Name=self._name(sealed))
         except Unavailable as error:
-            log.warning("The unused key %s stays: %s", self._name(sealed), error)
+            log.warning("The unused key %s stays for now: %s", self._name(sealed), error)
+            return False
+        return True
 
     def _fetch(self, sealed: str) -> str:
         with reaching("SSM"):
@@ -60,7 +59,7 @@ class ParameterVault:
                 raise KeyGone("A provider's key is gone from SSM. An administrator can enter it again.") from None
 
     def _name(self, sealed: str) -> str:
-        return f"{self._path}/{sealed.removeprefix(_MARK)}"
+        return f"{self._path}/{sealed.removeprefix(REFERENCE)}"
 
     @cached_property
     def _ssm(self) -> "SSMClient":

@@ -6,6 +6,9 @@ from typing import Protocol
 
 from coldframe.errors import ColdframeError, Unavailable
 
+REFERENCE = "ssm:"
+"""Starts a sealed form that only names its key. Any other is the key itself."""
+
 
 class KeyGone(Unavailable):
     """The vault answered, and no longer has the key."""
@@ -16,11 +19,11 @@ class Vault(Protocol):
 
     def open(self, sealed: str) -> str: ...
 
-    def expect_deletion(self) -> None:
-        """Comes before a change that may drop a key, in case the process dies before `discard`."""
+    def expect_deletion(self, keys: Iterable[str | None]) -> None:
+        """Comes before a change that may drop some of these, in case the process dies before `discard`."""
 
-    def discard(self, sealed: str) -> None:
-        """Never fails: at worst an unused key stays."""
+    def discard(self, sealed: str) -> bool:
+        """Never fails, but says whether the key is gone."""
 
 
 class NoVault:
@@ -32,24 +35,25 @@ class NoVault:
     def open(self, sealed: str) -> str:
         return sealed
 
-    def expect_deletion(self) -> None:
+    def expect_deletion(self, keys: Iterable[str | None]) -> None:
         pass
 
-    def discard(self, sealed: str) -> None:
-        pass
+    def discard(self, sealed: str) -> bool:
+        return True
 
 
 @contextmanager
 def rekeying(vault: Vault, secret: str | None, held: Callable[[], Iterable[str | None]]) -> Iterator[str | None]:
     """Seal a key for a change to a record, and afterwards discard whichever keys `held` no longer lists."""
     before, sealed = set(held()), secret and vault.seal(secret)
-    vault.expect_deletion()
+    begun = False
     try:
+        vault.expect_deletion({*before, sealed})
+        begun = True
         yield sealed
-    except Unavailable:
-        raise  # The change may yet land.
-    except ColdframeError:
-        if sealed:
+    except ColdframeError as error:
+        may_yet_land = begun and isinstance(error, Unavailable)
+        if sealed and not may_yet_land:
             vault.discard(sealed)
         raise
     for unused in filter(None, {*before, sealed} - {*held()}):
