@@ -146,3 +146,14 @@ def test_a_slow_answer_is_kept_alive_until_its_client_or_its_task_goes(working, 
         ok(ann.post(f"/api/jobs/{runner.task()['jobId']}/cancel"))
         assert b"no_task" in response.read()
     assert gate.wait_hung_up()
+
+
+def test_the_relay_stops_at_its_persons_budget(working, model):
+    ann, _, completions = working()
+    spent = ok(ann.get("/api/usage"))["thisMonth"]["total"]
+    budget = {"tokens": spent["inputTokens"] + spent["outputTokens"]}
+    ok(ann.put(f"/api/usage/people/{ok(ann.get('/api/me'))['id']}/budget", json=budget))
+    asked = len(model.requests)
+    with pytest.raises(openai.APIStatusError, match="tokens a month") as refused:
+        streamed(completions, ASKED)
+    assert (refused.value.status_code, len(model.requests)) == (424, asked)

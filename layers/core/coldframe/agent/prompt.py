@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo
 from coldframe import text
 from coldframe.sessions import Turn
 from coldframe.sessions.entries import Attachment
-from coldframe.sessions.history import outside_note
 from coldframe.spaces import OpenSpace
 
 _NOTES_SHOWN = 20
@@ -73,8 +72,7 @@ def context(turn: Turn, briefing: str = "", *, id_characters: int = 500) -> str:
     # A note can quote names from the canvas, which must not be able to close the block.
     notes = [note.replace("</", "<\\/") for note in turn.notes[-_NOTES_SHOWN:]]
     lines = [f"Sent on {local:%A %Y-%m-%d at %H:%M}, time zone {asked.time_zone}.", *notes]
-    if turn.already_called:
-        lines.append(outside_note("An answer that this one replaces", turn.already_called))
+    lines += turn.notes_on_replaced
     if asked.schedule_id:
         lines.append("One of the person's schedules sent this. They may not be here to answer questions.")
     if asked.attachments:

@@ -106,7 +106,8 @@ def _parts(turns: Sequence[Turn], allowed: int) -> Iterator[tuple[list[Turn], st
     words = ""
     for turn in turns:
         attached = [f"Attached: {prompt.files(turn.asked.attachments)}"] if turn.asked.attachments else []
-        notes = window.clip("".join(f"[{note}]\n" for note in (*turn.notes, *attached)), allowed // 4)
+        told = (*turn.notes, *turn.notes_on_replaced, *attached)
+        notes = window.clip("".join(f"[{note}]\n" for note in told), allowed // 4)
         asked, answer = window.share(turn.asked.text, turn.text, allowed - window.tokens(notes))
         said = f"{notes}Person: {asked}\nAssistant: {answer}\n\n"
         if part and window.tokens(words + said) > allowed:

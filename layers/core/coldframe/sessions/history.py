@@ -120,6 +120,10 @@ class Turn:
         return [call for step in self.steps for call in step.outside_calls]
 
     @property
+    def notes_on_replaced(self) -> list[str]:
+        return [_outside_note("An answer that this one replaces", self.already_called)] if self.already_called else []
+
+    @property
     def approvals(self) -> list[Approval]:
         """Those that the person has yet to answer."""
         if not self.awaiting or self.cancelled or self.finished:
@@ -287,7 +291,7 @@ def attachments_of(summary: Summarized | None, turns: Iterable[Turn]) -> list[At
     return list({attachment.id: attachment for found in lists for attachment in found or ()}.values())
 
 
-def outside_note(who: str, calls: Iterable[OutsideCall]) -> str:
+def _outside_note(who: str, calls: Iterable[OutsideCall]) -> str:
     listed = text.clip(" ".join(f"{call} Its arguments: {call.arguments}" for call in calls), 4 * _ARGUMENTS_KEPT)
     return f"{who} acted outside Coldframe. Do not repeat that unless the person asks. {listed}"
 
@@ -296,7 +300,7 @@ def _outcome(turn: Turn, finished: Finished) -> list[str]:
     """Later turns see none of this turn's tool traffic, so they are told what came of it."""
     notes = [f"Your previous turn {turn.tally} (change set {turn.change_set_id})."] if turn.tally else []
     if turn.outside_calls:
-        notes.append(outside_note("Your previous turn", turn.outside_calls))
+        notes.append(_outside_note("Your previous turn", turn.outside_calls))
     if finished.result.cancelled:
         notes.append("The person stopped your previous turn before it was done.")
     if finished.failure:
