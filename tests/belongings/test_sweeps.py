@@ -11,6 +11,7 @@ import pytest
 from coldframe.ids import new_id
 from coldframe.storage import Record
 from coldframe.testing import Call, Step
+from tests.media.test_uploads import complete, sent
 from tests.repositories.parts import Project
 from tests.support.due_work import fall_due, let_time_pass, pending
 from tests.support.faults import BY_HAND, Crash, Dead, Fault, Pair, Watched
@@ -179,3 +180,13 @@ def test_a_cancelled_jobs_file_is_swept_unless_it_reached_the_canvas(serve, embe
     assert [job["status"] for job in settled(there)] == ["cancelled"]
     assert [embedded.blobs.get(key).data for key in embedded.blobs.list(key)] == [PNG] * files
     assert sum(bool(entity.get("url")) for entity in board.entities().values()) == files
+
+
+def test_an_upload_goes_only_if_it_was_never_on_the_canvas(server, board):
+    placed, undone, never = urls = [ok(complete(board, sent(board, PNG)))["url"] for _ in range(3)]
+    board.create({"kind": "image", "url": placed})
+    board.person.undo(ok(board.try_edit({"op": "create", "entity": {"kind": "image", "url": undone}}))["changeSetId"])
+
+    let_time_pass(server.app, "stray-upload")
+
+    assert [url for url in urls if board.person.get(url).status_code == 404] == [never]

@@ -50,6 +50,7 @@ def test_only_an_image_that_was_sent_to_this_space_is_kept(server, ann, board):
 def test_the_clock_clears_what_was_never_completed(server, board):
     abandoned = sent(board, PNG)
     url = ok(complete(board, sent(board, PNG)))["url"]
+    board.create({"kind": "image", "url": url})
 
     purge(server.app)
 

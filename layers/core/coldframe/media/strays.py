@@ -1,24 +1,43 @@
-"""Removing the file of a job that stored it, but failed or was cancelled before it reached the canvas."""
+"""Removing a file that never reached the canvas: an upload, or that of a job which failed or was cancelled."""
 
 from coldframe.clock import PURGE_DELAY, Clock, Lease
 from coldframe.ids import space_of
 from coldframe.jobs import Job
 from coldframe.media.files import File, Files
-from coldframe.spaces import Spaces
+from coldframe.spaces import Space, Spaces
+
+_UPLOAD_WAITS_SECONDS = 7 * 24 * 3600
+"""Long, since a page that went offline may still be holding the edit that places it."""
 
 
 class Strays:
     DUE = "stray-media"
+    UPLOAD = "stray-upload"
 
     def __init__(self, files: Files, spaces: Spaces, clock: Clock) -> None:
         self._files = files
         self._spaces = spaces
         self._clock = clock
         clock.on(self.DUE, self._look)
+        clock.on(self.UPLOAD, self._look_at_upload)
 
     def watch(self, job: Job) -> None:
         """For a job that was cut short. The look comes later, since a stage of it may still be storing the file."""
         self._clock.schedule(self.DUE, f"{job.id}/{job.origin.id}", delay=PURGE_DELAY)
+
+    def watch_upload(self, space: Space, upload_id: str) -> None:
+        """Call this before anybody is told the id, so that only later commits can name it."""
+        seq = self._spaces.ledger(space).state.seq
+        self._clock.schedule(self.UPLOAD, f"{space.id}/{upload_id}/{seq}", delay=_UPLOAD_WAITS_SECONDS)
+
+    def _look_at_upload(self, lease: Lease) -> None:
+        space_id, upload_id, seq = lease.subject.split("/")
+        if (file := self._files.named(space_id, upload_id)) and (space := self._spaces.directory.find(space_id)):
+            with lease.kept():
+                commits = self._spaces.ledger(space).follow(after=int(seq))
+                if not any(file.name in commit.to_json() for commit in commits):
+                    self._files.delete(file)
+        lease.release()
 
     def _look(self, lease: Lease) -> None:
         job_id, change_set_id = lease.subject.split("/")

@@ -95,7 +95,9 @@ def get_media_link(app: TheApp, space: MembersSpace, name: str) -> Link:
 @router.post("/spaces/{id}/image-uploads", status_code=201)
 def start_image_upload(app: TheApp, space: EditorsSpace, new: NewImageUpload) -> ImageUpload:
     """A signed URL that takes the image, which may be too large for a request."""
-    return app.media.uploads.start(space.id, new.size)
+    upload = app.media.uploads.start(space.id, new.size)
+    app.media.strays.watch_upload(space, upload.id)
+    return upload
 
 
 @router.post("/spaces/{id}/image-uploads/{name}/complete")
