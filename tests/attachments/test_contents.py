@@ -19,6 +19,9 @@ FRENCH = "plante;prix\ncéleri à côtes;3 €\nmâche d\u2019été;2 €\n"
     [
         *((encoding, FRENCH) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
         *(("cp1252", short) for short in ("Price: £5", "item,price\ntea,£3.50\n", "½ cup", "10 µg", "Müller;12\n")),
+        *(("cp1252", short) for short in ("Item,Price (£)\n", "¥500", "2 m³ soil", "¼ cup", "±5")),
+        ("cp1250", "Żyto;10 µg;chłodnia\nJabłka;30;świeże, młode\nZebrał Ł. Kowalski\n"),
+        ("utf-8", "Fetching |\b/\b-\bdone\a\n"),
         ("cp1252", "Il file è molto vecchio."),
         ("cp874", "สวัสดีครับ ยินดีต้อนรับ"),
         ("shift_jis", "品名,メモ\nトマト,東京で種を買う。\n"),

@@ -5,9 +5,15 @@ import json
 import re
 
 _COLOUR_CODE = r"\x1b(\[[0-?]*[ -/]*[@-~]|\(B|\][^\x07\x1b]*(\x07|\x1b\\))"
-_BINARY = r"[\x00-\x08\x0e-\x19\x1c-\x1f]"
-_WESTERN_SIGN = re.compile(rb"(?<![\x80-\xff])(\xa3\d|m\xb2|\xbd\s|\d ?\xb5[a-z])(?![\x80-\xff])")
-"""As in £5, m², ½ cup and 5 µg. Detectors weigh only letters, and every one of them reads the first as Polish."""
+_BINARY = r"[\x00-\x06\x0e-\x19\x1c-\x1f]"
+_WESTERN_SIGN = re.compile(
+    rb"""(?<![a-z\x80-\xff]) [\xa3\xa5\xbc-\xbe] (?![a-z.\x80-\xff])  # A pound, a yen or a fraction, but no initial.
+    | (?<![\x80-\xff]) m[\xb2\xb3] (?![a-z\x80-\xff])  # Square and cubic metres.
+    | \A [\x00-\x7f\xb0\xb1\xb5]*+ \Z  # Only degree, plus-minus and micro signs, which Polish has too.
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+"""Detectors weigh only letters, so every one of them reads £5 as Polish."""
 
 
 def as_text(data: bytes, charset: str | None = None) -> str | None:
