@@ -40,6 +40,8 @@ test.each([
   [String.raw`$x$, $x^2$ and $2 \pi r$`, String.raw`maths{x}, maths{x^2} and maths{2 \pi r}`],
   ["Then:\n\\[\na\n=\n- b\n\\]\nDone", "Then:display{a\n=\n- b}Done"],
   ["1. Then:\n   $$\n   a\n   + b\n   $$", "Then:display{a\n+ b}"],
+  ["$2x + 3 = 7$, $2*a*b$ and $f(x)$", "maths{2x + 3 = 7}, maths{2*a*b} and maths{f(x)}"],
+  ["**$5** or **9$**", "strong{$5} or strong{9$}"],
   ["Title\n===", "heading{Title}"],
   ["`$$a$$` and `\\(b\\)`", "codespan{$$a$$} and codespan{\\(b\\)}"],
   ["$$ is `echo $$`", "$$ is codespan{echo $$}"],
