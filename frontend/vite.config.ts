@@ -1,10 +1,24 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 
 const server = "http://127.0.0.1:8420";
 
+/** React Flow names its components and wraps them in `memo`. Both look like side effects, and keep unused ones in. */
+const dropUnusedFlowParts: Plugin = {
+  name: "drop-unused-flow-parts",
+  transform: {
+    filter: { id: /@xyflow\/react\/dist\/index\.js$/ },
+    handler(code) {
+      const memo = /\bmemo as (\w+)/.exec(code)?.[1] ?? "memo";
+      return code
+        .replace(/\b\w+\.displayName=`\w+`/g, "void 0")
+        .replaceAll(`=${memo}(`, `=/* @__PURE__ */${memo}(`);
+    },
+  },
+};
+
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), dropUnusedFlowParts],
   build: {
     outDir: "../layers/core/coldframe/web/static",
     emptyOutDir: true,

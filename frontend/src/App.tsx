@@ -2,12 +2,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { queryClient } from "./api/queries";
 import { useLink, useMe } from "./auth/account";
-import { SignIn } from "./auth/SignIn";
 import { useToken } from "./auth/token";
 import { Shell } from "./shell/Shell";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { Toasts } from "./ui/toasts";
 
+const SignIn = lazy(() => import("./auth/SignIn"));
 const LinkPrompt = lazy(() => import("./auth/LinkPrompt"));
 
 function MyToasts() {
@@ -27,7 +27,9 @@ export function App() {
         ) : token ? (
           <Shell key={token} />
         ) : (
-          <SignIn />
+          <Suspense>
+            <SignIn />
+          </Suspense>
         )}
       </ErrorBoundary>
       {token ? <MyToasts key={token} /> : <Toasts />}

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from coldframe.testing import Call, Step, Think
 from tests.support.people import connector, note
 
-SCRIPT_BUDGET = 250_000
+FIRST_LOAD_BYTES = 250_000
+"""Script and styles together, gzipped."""
 
 EVERY_KIND = [
     note("## Goal\nSee [the brief](https://outside.invalid)", id="goal", color="3"),
@@ -76,11 +77,15 @@ def test_the_keyboard_alone_reaches_the_chat_and_keeps_its_place_past_dialogs_an
     expect(screen.page.get_by_role("main")).to_be_focused()
 
 
-def test_the_first_load_of_a_board_stays_within_its_budget_of_script(site, board, open_space):
-    board.create(*EVERY_KIND)
+def test_the_first_load_of_a_board_and_its_chat_stays_within_its_budget(site, board, model, open_space):
+    model.script(Call("create_shapes", shapes=EVERY_KIND), "Done.")
     screen = open_space(board)
+    screen.say("Plan the spring")
+    expect(screen.button("Undo")).to_be_visible()
+    screen.page.reload()
+    expect(screen.button("Undo")).to_be_visible()
     expect(screen.board.get_by_role("heading", name="Goal")).to_be_visible()
 
     loaded = screen.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
-    sizes = [len(gzip.compress(site.admin.get(url).content)) for url in loaded if url.endswith(".js")]
-    assert 0 < sum(sizes) <= SCRIPT_BUDGET
+    sizes = [len(gzip.compress(site.admin.get(url).content)) for url in loaded if url.endswith((".js", ".css"))]
+    assert 0 < sum(sizes) <= FIRST_LOAD_BYTES

@@ -28,7 +28,7 @@ export function Card({ title, children }: { title: string; children: ReactNode }
   );
 }
 
-export function SignIn() {
+export default function SignIn() {
   const { data: issuer, failureReason } = useQuery(issuerQuery);
   const { problem } = useToken();
   if (issuer === undefined && !failureReason) return null;

@@ -8,7 +8,7 @@ import {
   type OnConnectEnd,
 } from "@xyflow/react";
 import { LoaderCircle, StickyNote } from "lucide-react";
-import { useCallback, useMemo, useState, type MouseEvent } from "react";
+import { lazy, Suspense, useCallback, useMemo, useState, type MouseEvent } from "react";
 import { FLOW } from "../canvas/flow";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { Empty } from "../ui/Empty";
@@ -19,7 +19,6 @@ import { ConnectorView } from "./ConnectorView";
 import { DistantContext, useCanDraw } from "./editing";
 import { edgesFor, nodeFor, type ConnectorEdge, type ThingNode } from "./graph";
 import { Overview } from "./Overview";
-import { SelectionBar } from "./SelectionBar";
 import { thingsOn } from "./shelf";
 import { ThingView } from "./ThingView";
 import { Toolbar } from "./Toolbar";
@@ -31,6 +30,8 @@ import { useSharedCamera } from "./useSharedCamera";
 import { useShortcuts } from "./useShortcuts";
 import { useTransfers } from "./useTransfers";
 import { ViewBar } from "./ViewBar";
+
+const SelectionBar = lazy(() => import("./SelectionBar"));
 
 const NODE_TYPES = { thing: ThingView };
 const EDGE_TYPES = { connector: ConnectorView };
@@ -145,7 +146,11 @@ function Surface() {
           {distant ? <Overview lifted={overview.lifted} /> : <Background gap={24} size={1.5} />}
         </ReactFlow>
       </DistantContext>
-      {canEdit && <SelectionBar commands={commands} />}
+      {canEdit && selected.size > 0 && (
+        <Suspense>
+          <SelectionBar commands={commands} />
+        </Suspense>
+      )}
       {uploading && (
         <p className="floating uploading" role="status">
           <LoaderCircle className="spin" />

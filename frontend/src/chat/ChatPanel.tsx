@@ -18,13 +18,13 @@ import { toastError } from "../ui/toasts";
 import "./chat.css";
 import { Composer } from "./Composer";
 import { MemorySwitch } from "./MemorySwitch";
-import { Transcript } from "./Transcript";
 import { isOver } from "./turns";
 import { returnerTo } from "./unsent";
 import { useConversation } from "./useConversation";
 import { useSend, useSessionId } from "./useSend";
 import { Welcome } from "./Welcome";
 
+const Transcript = lazy(() => import("./Transcript"));
 const Tray = lazy(() => import("../attachments/Tray"));
 
 export function ChatPanel({ sessionId }: { sessionId?: string }) {
@@ -73,15 +73,17 @@ export function ChatPanel({ sessionId }: { sessionId?: string }) {
   return (
     <>
       {conversation && turns.length > 0 ? (
-        <Transcript
-          key={conversation.id}
-          conversation={conversation}
-          turns={turns}
-          hasEarlier={hasEarlier}
-          jobs={jobs}
-          sentAt={send.submittedAt}
-          onSend={send.mutate}
-        />
+        <Suspense fallback={<Loading />}>
+          <Transcript
+            key={conversation.id}
+            conversation={conversation}
+            turns={turns}
+            hasEarlier={hasEarlier}
+            jobs={jobs}
+            sentAt={send.submittedAt}
+            onSend={send.mutate}
+          />
+        </Suspense>
       ) : loaded && !send.isPending ? (
         <Welcome onSend={send.mutate} />
       ) : (

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState, type KeyboardEvent } from "react";
 import { api, data } from "../api/client";
 import type { ChangeSet } from "../api/types";
-import { Preview } from "../history/Preview";
+import Preview from "../history/Preview";
 import { useMayToggle } from "../history/useToggle";
 import { useSpace } from "../spaces/context";
 import { Form, type FormValues } from "../ui/Form";

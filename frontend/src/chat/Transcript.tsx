@@ -23,7 +23,7 @@ interface Props {
   onSend?: (outgoing: Outgoing) => void;
 }
 
-export function Transcript({ conversation, turns, hasEarlier, jobs, sentAt, onSend }: Props) {
+export default function Transcript({ conversation, turns, hasEarlier, jobs, sentAt, onSend }: Props) {
   const { scroller, away, stick, scrollTo } = useStickToBottom();
   const earlier = useMutation({ mutationFn: () => conversation.readEarlier() });
   useEffect(stick, [stick, sentAt]);

@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import "../history/history.css";
-import { Preview } from "../history/Preview";
 import { changeSetQuery } from "../history/queries";
 import { ToggleButton } from "../history/ToggleButton";
 import { UndoBadge, UndoResult } from "../history/UndoResult";
 import { useHighlight } from "../history/useHighlight";
 import { useMayToggle, useToggle } from "../history/useToggle";
+
+const Preview = lazy(() => import("../history/Preview"));
 
 /** Under a turn: what it changed, and Undo or Redo. `invite` draws the eye to the button. */
 export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invite: boolean }) {
@@ -44,9 +45,11 @@ export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invi
       </div>
       <UndoResult changeSet={changeSet} attempt={toggle.attempt} />
       {previewing && (
-        <div className="preview-card" role="tooltip">
-          <Preview changeSet={changeSet} />
-        </div>
+        <Suspense>
+          <div className="preview-card" role="tooltip">
+            <Preview changeSet={changeSet} />
+          </div>
+        </Suspense>
       )}
     </div>
   );

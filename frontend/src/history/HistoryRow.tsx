@@ -4,7 +4,7 @@ import { useSpace } from "../spaces/context";
 import { formatDate } from "../ui/dates";
 import { Changes } from "./Changes";
 import { MemoryChanges } from "./MemoryChanges";
-import { Preview } from "./Preview";
+import Preview from "./Preview";
 import { ToggleButton } from "./ToggleButton";
 import { UndoBadge, UndoResult } from "./UndoResult";
 import { useHighlight } from "./useHighlight";

@@ -25,7 +25,7 @@ function effectsOf({ returns, goes, reverts }: UndoPreview) {
 }
 
 /** What would return, go and stay, were this change set undone or redone now. */
-export function Preview({ changeSet }: { changeSet: ChangeSet }) {
+export default function Preview({ changeSet }: { changeSet: ChangeSet }) {
   const { data: preview, error } = useQuery(previewQuery(useSpace().space.id, changeSet.toggleId));
   if (!preview) return <p className="hint">{error?.message ?? "Checking…"}</p>;
 

@@ -3,7 +3,7 @@ import { ArrowLeft, Clock, SearchX } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { Spent } from "../chat/Spent";
-import { Transcript } from "../chat/Transcript";
+import Transcript from "../chat/Transcript";
 import { TurnChanges } from "../chat/TurnChanges";
 import { useConversation } from "../chat/useConversation";
 import { OwnMedia } from "../media/OwnMedia";

@@ -1,10 +1,11 @@
 import { ChevronsUpDown, LogOut, Settings, Users } from "lucide-react";
 import { useMe } from "../auth/account";
-import { askToSignOut } from "../auth/askToSignOut";
 import { openSettings } from "../settings/open";
 import { Avatar } from "../ui/Avatar";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { toastError } from "../ui/toasts";
+
+const askToSignOut = async () => (await import("../auth/askToSignOut")).askToSignOut();
 
 export function AccountMenu() {
   const me = useMe();

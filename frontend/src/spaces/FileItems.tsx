@@ -8,7 +8,6 @@ import { tell } from "../ui/prompts";
 import { toast, toastError } from "../ui/toasts";
 import { messageOf } from "../ui/words";
 import { useSpace, type OpenSpace } from "./context";
-import { importFile } from "./imports";
 
 const FORMAT_WORDS: Partial<Record<string, string>> = {
   canvas: "JSON Canvas",
@@ -29,6 +28,7 @@ async function exportAs({ space, replica }: OpenSpace, format: string, suffix: s
 }
 
 async function importFrom({ space, replica, attention }: OpenSpace, format: string, file: File) {
+  const { importFile } = await import("./imports");
   const { changeSetId, warnings } = await importFile(space.id, format, file);
   await replica.pull();
   if (warnings.length > 0) tell(`Imported ${file.name}, with warnings`, "warning", warnings);
