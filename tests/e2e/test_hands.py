@@ -195,6 +195,7 @@ def test_a_draft_and_its_files_stay_with_one_chat_and_one_person_and_go_at_sign_
 
     def sign_in(person):
         page.evaluate("token => { location.hash = `signin=${token}` }", person.token)
+        screen.button(f"Sign in as {person.name}").click()
         expect(page.get_by_role("button", name=f"Settings for {person.name}")).to_be_visible()
 
     screen.composer.fill("See this")
