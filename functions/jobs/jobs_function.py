@@ -11,5 +11,6 @@ deployment = Deployment(builtin_models())
 
 
 def handler(event: Json, context: LambdaContext) -> Json:
-    with deployment.invocation(context) as app:
+    # A stage that failed during an upgrade would soon use up its retries.
+    with deployment.invocation(context, waits_for_upgrade=True) as app:
         return run_stage(app.stages, event)

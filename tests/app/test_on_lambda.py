@@ -166,15 +166,17 @@ def test_a_key_that_is_entered_in_the_page_is_in_ssm_for_as_long_as_it_is_used(s
     assert sandboxes.keys() == []
 
 
-def test_due_work_waits_for_a_deploy_that_brings_a_new_format(sandboxes, monkeypatch):
+def test_the_clock_leaves_and_a_job_waits_during_a_deploy_that_brings_a_new_format(sandboxes, monkeypatch):
     records = sandboxes.storage.records
     records.put(Record("format", "format", '{"format": 1}'), expect=None)
     monkeypatch.setattr(upgrade, "LOOK_SECONDS", 0)
     with Deploying() as deploy:
-        deploy.statuses = ["UPDATE_IN_PROGRESS", "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS"]
+        deploy.statuses = ["UPDATE_IN_PROGRESS", "UPDATE_IN_PROGRESS", "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS"]
         for name, value in deploy.variables.items():
             monkeypatch.setenv(name, value)
 
         sandboxes.start("clock").handler({}, Context())
+        assert (len(deploy.requests), formats.of_table(records, "table")) == (1, 1)
+        sandboxes.start("jobs").handler({"jobId": "gone", "stage": "step"}, Context())
 
-    assert (len(deploy.requests), formats.of_table(records, "table")) == (2, formats.FORMAT)
+    assert (len(deploy.requests), formats.of_table(records, "table")) == (3, formats.FORMAT)

@@ -45,6 +45,8 @@ class Waker:
 
 def answer(app: App, event: Json) -> None:
     """Do the work that a wake names. Any other event is the schedule's, and wakes all that is late."""
+    if not app.storage.can_write():
+        return  # An upgrade is under way. The work stays due, for a later tick.
     if "subject" in event:
         due = _Due.model_validate(event)
         app.clock.run(due.kind, due.subject)

@@ -49,14 +49,13 @@ class Deployment:
         return self._app
 
     @contextmanager
-    def invocation(self, context: LambdaContext) -> Iterator[App]:
+    def invocation(self, context: LambdaContext, *, waits_for_upgrade: bool = False) -> Iterator[App]:
         """For a plain handler. The sandbox freezes when it returns, so background work ends first."""
         cut_off.set(time.time() + context.get_remaining_time_in_millis() / 1000)
         logs.run_id.set("-")
         telemetry.request_id.set(context.aws_request_id)
         app = self.app()
-        # A job's stage that failed during an upgrade would soon use up its retries.
-        while not app.storage.can_write() and seconds_left() > _LAST_SECONDS:
+        while waits_for_upgrade and not app.storage.can_write() and seconds_left() > _LAST_SECONDS:
             time.sleep(1)
         try:
             yield app
