@@ -8,11 +8,12 @@ So a crash leaves nothing to repair.
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from pydantic import Field
 
 from coldframe.data import Data
-from coldframe.errors import OverLimit
+from coldframe.errors import NotFound, OverLimit
 from coldframe.ids import space_of
 from coldframe.storage import Records, Table
 from coldframe.usage.meter import short
@@ -54,12 +55,13 @@ class Starts:
             self._table(user_id).update(_KEY, lambda found: self._with(found, user_id, key, session_id))
 
     def forget_space(self, user_id: str, space_id: str) -> None:
-        def forget(found: _Started | None) -> _Started:
-            started = found or _Started()
+        def forget(started: _Started | None) -> _Started:
+            if not started:  # The person may be being erased too, and must not get a new record.
+                raise NotFound
             started.sessions = [each for each in started.sessions if space_of(each) != space_id]
             return started
 
-        if self.read(user_id):
+        with suppress(NotFound):
             self._table(user_id).update(_KEY, forget)
 
     def purge(self, user_id: str) -> None:
