@@ -46,6 +46,11 @@ def test_a_log_is_read_without_its_colour_codes(encoding):
     assert ("\x1b" in words, words.count("\n")) == (False, log.count("\n"))
 
 
+def test_a_broken_byte_in_utf_8_spoils_only_itself():
+    data = FRENCH.encode() + b"caf\xc3"
+    assert examine("cut.log", data).for_model.decode() == f"{FRENCH}caf\ufffd"
+
+
 def test_a_forms_answers_are_read_with_their_labels():
     words = examine("order.pdf", (SAMPLES / "filled-form.pdf").read_bytes()).for_model.decode()
     assert words.endswith("Variety (field variety): Purple kohlrabi\nPackets (field packets): 417")

@@ -30,10 +30,18 @@ def as_text(data: bytes, charset: str | None = None) -> str | None:
         if re.search(_BINARY.encode(), data):
             return None
         # A browser passes the site's country as a hint.
-        detected = chardetng_py.detect(data, allow_utf8=True, tld=b"uk" if _WESTERN_SIGN.search(data) else None)
+        hint = b"uk" if _WESTERN_SIGN.search(data) else None
+        detected = "utf-8" if _is_utf_8(data) else chardetng_py.detect(data, tld=hint)
         content = webencodings.decode(data, detected.replace("cp874", "windows-874"))[0]
     content = re.sub(_COLOUR_CODE, "", re.sub(r"\r\n?", "\n", content))
     return None if not charset and re.search(_BINARY, content) else content
+
+
+def _is_utf_8(data: bytes) -> bool:
+    """Even with a few broken bytes, as in a log that was cut. A detector would then garble every other letter too."""
+    whole = data.decode(errors="ignore")
+    broken = len(data) - len(whole.encode())
+    return broken * 3 <= len(whole) - len(whole.encode("ascii", errors="ignore"))
 
 
 def _is_wide(data: bytes) -> bool:
