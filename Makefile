@@ -32,7 +32,7 @@ test: setup $(TOOLS)
 	$(NPM) test
 	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
-# Turns and crashes again on emulated AWS, killed processes, state machines, real Gitea and OpenCode, more screens.
+# The same again on emulated AWS, large spaces, killed processes, state machines, real Gitea and OpenCode, most screens.
 test-slow: setup $(TOOLS)
 	$(BIN)/pytest --numprocesses 3 -m slow $(ARGS)
 

@@ -30,10 +30,10 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The storage contract holds both adapters to the same behaviour. Repeating all turns on moto takes minutes."""
+    """The storage contract holds both adapters to the same behaviour. Repeating the rest on moto takes minutes."""
     for item in items:
         on_aws = hasattr(item, "callspec") and item.callspec.params.get("storage") == "aws"
-        if on_aws and item.path.parent.name in ("agent", "sessions"):
+        if on_aws and item.path.parent.name != "storage":
             item.add_marker(pytest.mark.slow)
 
 

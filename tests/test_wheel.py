@@ -35,6 +35,7 @@ def sdist(tmp_path):
     return tmp_path / archive.name.removesuffix(".tar.gz")
 
 
+@pytest.mark.slow
 def test_a_wheel_made_from_the_sdist_holds_the_built_frontend(sdist, tmp_path):
     packages = ROOT / "frontend" / "node_modules"
     require("npm", "Install Node from https://nodejs.org.")

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from coldframe.testing import Call
 from tests.support.people import note
 
@@ -31,6 +33,7 @@ class Metered:
         return rows
 
 
+@pytest.mark.slow
 def test_late_turns_cost_what_early_ones_did(embedded, serve, model):
     def respond(request):
         if "tools" not in request or request["messages"][-1]["role"] == "tool":

@@ -1,8 +1,11 @@
 """Editing a board by hand."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.people import connector, eventually, note, ok
+
+pytestmark = pytest.mark.slow
 
 # The browser makes the file, since it is the one encoder that is sure to be here.
 HAND_OVER = """async (board, {how, text}) => {

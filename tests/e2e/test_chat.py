@@ -122,6 +122,7 @@ def test_the_assistant_is_told_what_is_selected(board, model, open_space):
     assert "the-beans" in json.dumps(model.requests[0])
 
 
+@pytest.mark.slow
 def test_after_the_server_is_killed_the_page_says_so_keeps_edits_and_shows_one_answer(
     fresh_site, embedded, model, open_space
 ):

@@ -9,6 +9,8 @@ from tests.support.faults import Errands
 from tests.support.jobs import cast
 from tests.support.people import note, ok
 
+pytestmark = pytest.mark.slow
+
 HAND_OVER = """(field, [type, name, bytes]) => {
     const data = new DataTransfer();
     data.items.add(new File([new Uint8Array(bytes)], name));
@@ -135,7 +137,6 @@ def test_an_edit_undoes_what_it_replaces_and_an_answer_is_regenerated_on_every_p
     expect(screen.turns).to_contain_text("tokens")
 
 
-@pytest.mark.slow
 def test_asking_again_loses_no_answer_and_hides_no_outside_call_and_deleting_names_schedules(serve, model, open_space):
     errands, gate = Errands(), Gate()
     ann = serve(toolboxes=[errands.toolbox], trusted_tools="*").person("ann")

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from coldframe.testing import Call
 from tests.support.people import eventually, ok
 
+pytestmark = pytest.mark.slow
+
 SOIL = "/api/memory/files/soil.md"
 
 
@@ -70,7 +72,6 @@ def test_a_viewer_turns_memory_on_in_a_shared_garden_and_undoes_what_was_remembe
     assert viewer.get(SOIL).status_code == 404
 
 
-@pytest.mark.slow
 def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, open_space):
     ok(site.admin.put(SOIL, json={"content": "Clay"}))
     ok(site.admin.put("/api/memory/files/bank/pin.md", json={"content": "zebra"}))

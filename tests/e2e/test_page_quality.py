@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from coldframe.testing import Call, Step, Think
 from tests.support.people import connector, note
 
+pytestmark = pytest.mark.slow
+
 FIRST_LOAD_BYTES = 250_000
 """Script and styles together, gzipped."""
 

@@ -1,9 +1,12 @@
 """Faults that users of other chat apps have reported."""
 
+import pytest
 from playwright.sync_api import expect
 
 from coldframe.testing import Gate, Step
 from tests.support.people import note
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = """
 ![secret](https://outside.invalid/?q=secret)

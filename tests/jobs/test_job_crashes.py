@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx2
+import pytest
 
 from coldframe.accounts import Accounts
 from coldframe.ids import new_id
@@ -30,6 +31,7 @@ def check(board, chat):
     assert names == ["job-spawned", "job-started", "job-done", "job-report"]
 
 
+@pytest.mark.slow
 def test_a_sub_agent_runs_once_and_reports_once_whichever_write_a_crash_precedes(serve, embedded, model):
     pair = Pair(serve, embedded)
     cast(model, {"Go": [spawn("Work"), "Ok."], "Work": [add("once"), "Done."]})

@@ -128,6 +128,7 @@ def test_an_edit_takes_2000_ops_and_undoes_as_one(storage, ann, board):
     assert board.contents() == before
 
 
+@pytest.mark.slow
 def test_a_space_holds_50000_entities(serve, board):
     batches = [board.create(*(note(id=f"{batch}.{n}") for n in range(10_000))) for batch in range(5)]
 

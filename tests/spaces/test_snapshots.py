@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from coldframe.spaces import Spaces
 from coldframe.testing import Call, Gate, Step
 from tests.support.people import connector, eventually, note, ok, refusal
@@ -40,6 +42,7 @@ def take_snapshot(server, board):
     wait_for_index(server, board, ok(board.person.get(board.path))["seq"])
 
 
+@pytest.mark.slow
 def test_a_fresh_server_starts_from_the_snapshot_and_undo_reads_only_its_own_commits(serve, embedded, server, board):
     edits = [board.create(note(str(n))) for n in range(430)]
     wait_for_index(server, board, 400)

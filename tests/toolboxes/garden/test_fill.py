@@ -135,6 +135,7 @@ def test_a_fill_past_the_limit_is_refused_with_the_count(garden, fill, width, he
     assert growing(garden) == []
 
 
+@pytest.mark.slow
 def test_30000_plants_are_filled_described_undone_redone_and_edited(ann, garden, use, fill):
     garden.create(bed(width=1600, height=1200))
 
