@@ -27,10 +27,10 @@ setup: $(RUNTIME) $(PAGE)
 run: setup
 	$(BIN)/coldframe serve $(ARGS)
 
-# Three workers even on two cores, since the tests spend much of their time waiting.
+# Five workers even on two cores, since the tests spend much of their time waiting.
 test: setup $(TOOLS)
 	$(NPM) test
-	$(BIN)/pytest --numprocesses 3 $(ARGS)
+	$(BIN)/pytest --numprocesses 5 $(ARGS)
 
 # The same again on emulated AWS, large spaces, killed processes, state machines, real Gitea and OpenCode, most screens.
 test-slow: setup $(TOOLS)

@@ -17,7 +17,9 @@ def test_the_ten_easy_tasks_cover_every_area():
     assert {task.area for task in select("easy")} == {task.area for task in TASKS}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(task.name, marks=[] if task.level == "easy" else pytest.mark.slow) for task in TASKS]
+)
 def test_a_task_fails_when_the_model_only_says_done_and_passes_with_its_reference_solution(attempt, name):
     assert not attempt(name, lambda _: "Done").passed
     assert attempt(name, Solver(SOLUTIONS[name])).reason is None
