@@ -106,11 +106,19 @@ def test_a_turn_that_ran_meanwhile_is_not_replaced_unseen(model, serve, aws, boa
 
 
 @pytest.fixture
-def demoted_soon(serve, aws, server, board, relay):
-    """Gives Bob's session, and a way to make him a viewer between his next request's reads and its first write."""
+def demoted_soon(serve, aws, server, board, monkeypatch):
+    """Gives Bob's session, and a way to make him a viewer just after his next request has read ahead."""
     bob, elsewhere = server.person("bob"), board.seen_by(serve(storage=aws.storage, **BY_HAND).person("ann"))
+    gather = server.app.turn_reads.gather
 
-    return board.share(bob).new_session(), lambda: relay.before("PutItem", lambda: elsewhere.share(bob, "viewer"))
+    def gather_and_demote(*arguments):
+        answers = gather(*arguments)
+        elsewhere.share(bob, "viewer")
+        return answers
+
+    return board.share(bob).new_session(), lambda: monkeypatch.setattr(
+        server.app.turn_reads, "gather", gather_and_demote
+    )
 
 
 def test_the_undo_of_a_replaced_turn_goes_by_the_rights_of_that_moment(model, board, aws, relay, demoted_soon):

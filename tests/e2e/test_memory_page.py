@@ -77,11 +77,11 @@ def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, ope
     ok(site.admin.put("/api/memory/files/bank/pin.md", json={"content": "zebra"}))
     screen = open_space(board, reduced_motion="reduce")
     page, goal, held = screen.page, screen.page.get_by_label("New goal"), []
-    page.get_by_role("link", name="Memory").click()
-    goal.fill("Grow garlic")
     page.route(
         "**/api/memory/goals", lambda route: held.append(route) if route.request.method == "PUT" else route.continue_()
     )
+    page.get_by_role("link", name="Memory").click()
+    goal.fill("Grow garlic")
     goal.press("Enter")
     eventually(lambda: goal.input_value() == "" and held)
     goal.press_sequentially("Learn")

@@ -8,7 +8,7 @@ import {
   type OnConnectEnd,
 } from "@xyflow/react";
 import { LoaderCircle, StickyNote } from "lucide-react";
-import { lazy, Suspense, useCallback, useMemo, useState, type MouseEvent } from "react";
+import { useCallback, useMemo, useState, type MouseEvent } from "react";
 import { FLOW } from "../canvas/flow";
 import { useEntities, useSelected, useSpace } from "../spaces/context";
 import { Empty } from "../ui/Empty";
@@ -20,6 +20,7 @@ import { DistantContext, useCanDraw } from "./editing";
 import { edgesFor, nodeFor, type ConnectorEdge, type ThingNode } from "./graph";
 import { Overview } from "./Overview";
 import { thingsOn } from "./shelf";
+import { SelectionBar } from "./SelectionBar";
 import { ThingView } from "./ThingView";
 import { Toolbar } from "./Toolbar";
 import { FIT } from "./useCamera";
@@ -30,8 +31,6 @@ import { useSharedCamera } from "./useSharedCamera";
 import { useShortcuts } from "./useShortcuts";
 import { useTransfers } from "./useTransfers";
 import { ViewBar } from "./ViewBar";
-
-const SelectionBar = lazy(() => import("./SelectionBar"));
 
 const NODE_TYPES = { thing: ThingView };
 const EDGE_TYPES = { connector: ConnectorView };
@@ -146,11 +145,7 @@ function Surface() {
           {distant ? <Overview lifted={overview.lifted} /> : <Background gap={24} size={1.5} />}
         </ReactFlow>
       </DistantContext>
-      {canEdit && selected.size > 0 && (
-        <Suspense>
-          <SelectionBar commands={commands} />
-        </Suspense>
-      )}
+      {canEdit && selected.size > 0 && <SelectionBar commands={commands} />}
       {uploading && (
         <p className="floating uploading" role="status">
           <LoaderCircle className="spin" />

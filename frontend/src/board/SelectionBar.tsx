@@ -28,7 +28,7 @@ const ARROWS = [
   { icon: Minus, label: "None", set: { fromEnd: "none", toEnd: "none" } },
 ];
 
-export default function SelectionBar({ commands }: { commands: Commands }) {
+export function SelectionBar({ commands }: { commands: Commands }) {
   const canDraw = useCanDraw();
   const selection = useSelection();
   if (selection.length === 0) return null;

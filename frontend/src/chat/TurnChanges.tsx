@@ -7,7 +7,8 @@ import { UndoBadge, UndoResult } from "../history/UndoResult";
 import { useHighlight } from "../history/useHighlight";
 import { useMayToggle, useToggle } from "../history/useToggle";
 
-const Preview = lazy(() => import("../history/Preview"));
+// A pointer that passes over Undo while the server is away must not take the page down.
+const Preview = lazy(() => import("../history/Preview").catch(() => ({ default: () => <></> })));
 
 /** Under a turn: what it changed, and Undo or Redo. `invite` draws the eye to the button. */
 export function TurnChanges({ changeSetId, invite }: { changeSetId: string; invite: boolean }) {
