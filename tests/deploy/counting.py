@@ -19,12 +19,14 @@ from types import SimpleNamespace
 
 import httpx2
 
+from coldframe.belongings.leftovers import Leftovers
 from coldframe.testing import Call, ScriptedModel, Step
 from infra import costs
 from infra.template import ROOT
 from tests.bench import w1
 from tests.conftest import pytest_configure
 from tests.support.aws import Emulator
+from tests.support.due_work import fall_due, pending
 from tests.support.loopback import Answer, Loopback
 from tests.support.machines import run_step_functions
 from tests.support.media import FakeProviders
@@ -126,7 +128,7 @@ def respond(request):
     return Step("Adding them.", Call("create_shapes", shapes=[note(f"Step {steps}" * 10)] * 5)) if steps < 2 else WORDS
 
 
-def count(meter, functions, machines):
+def count(meter, functions, machines, storage):
     accounts = functions.clock.deployment.app().accounts
     headers = {"Authorization": f"Bearer {accounts.issue_token(accounts.ensure('ann'), 'Counting').token}"}
     ann = httpx2.Client(
@@ -167,6 +169,10 @@ def count(meter, functions, machines):
         ok(ann.get(f"{board.path}/changes", params={"after": seq}))
         ok(ann.get(chat.path))
 
+    # A deployment's first ticks look for what an earlier release left behind.
+    measured(tick)
+    fall_due(storage, pending(storage, Leftovers.DUE))
+    measured(tick)
     return {
         costs.TICK: measured(tick),
         costs.POLL: measured(poll),
@@ -192,7 +198,7 @@ def main():
         os.environ |= {"AWS_ENDPOINT_URL": meter.url, "COLDFRAME_LOG_LEVEL": "WARNING"}
         functions = Functions(meter)
         meter.clock, machines.app = functions.clock.handler, functions.jobs.deployment.app()
-        counts = count(meter, functions, machines)
+        counts = count(meter, functions, machines, aws.storage)
     print(json.dumps(counts) if "--json" in sys.argv else "\n\n".join(costs.tables(counts)))
 
 
