@@ -6,6 +6,7 @@ was taken over half way.
 
 import logging
 import time
+from contextlib import closing
 from dataclasses import replace
 
 from coldframe import logs
@@ -39,7 +40,8 @@ class Loop:
     def run(self, *, one_step: bool = False) -> None:
         """Bring the turn to an end, or to a pause. Raises `Superseded` or `Unavailable` if that is left to another."""
         try:
-            ending = self._steps(one_step)
+            with closing(self._worker):
+                ending = self._steps(one_step)
         except Superseded:
             self._spending.settle(superseded=True)
             raise

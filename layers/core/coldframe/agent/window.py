@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from pydantic_core import to_json
+
 from coldframe import text
 from coldframe.agent import prompt
 from coldframe.models.chat import AssistantMessage, Image, Message, Part, ToolCall, ToolMessage, ToolSpec, UserMessage
@@ -73,7 +75,7 @@ def answer_tokens(context_tokens: int, output_limit: int) -> int:
 
 def tool_tokens(tool: ToolSpec) -> int:
     """Schemas are made of a few common words, and take fewer tokens than other text of their length."""
-    return len(f"{tool.name}{tool.description}{text.to_json(tool.parameters)}".encode()) // 4 + 10
+    return (len(f"{tool.name}{tool.description}".encode()) + len(to_json(tool.parameters))) // 4 + 10
 
 
 def size(messages: Iterable[Message]) -> int:

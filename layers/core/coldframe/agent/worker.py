@@ -4,17 +4,15 @@ The turn's thread never blocks on a model or a tool. It hands each to a thread o
 reading the log's tail, logging text, extending its lease. That is why a cancel is obeyed at once.
 """
 
-import contextvars
 import logging
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
 from functools import partial
 from typing import TypeVar
 
 from coldframe.agent import guards
 from coldframe.agent.limits import Limits
+from coldframe.agent.side_thread import SideThread
 from coldframe.clock import Lease
 from coldframe.clock.cut_off import seconds_left
 from coldframe.errors import Unavailable
@@ -53,6 +51,7 @@ class Worker:
         self.deadline = time.time() + self._seconds
         self._lease = lease
         self._live: Live | None = None
+        self._thread: SideThread | None = None
         self._flushed_at = 0.0
 
     def check(self) -> None:
@@ -106,25 +105,28 @@ class Worker:
         """Run `work` in a thread and keep watch. If we stop waiting, `work` is told to abort and left behind."""
         read_ahead.stop()  # What was read for the request is about to be old.
         self._keep_watch()
-        abort, outcome = Abort(), Future[T]()
+        abort, thread = Abort(), self._thread or SideThread()
+        self._thread = thread
         give_up = time.monotonic() + seconds if seconds else None
 
-        def run() -> None:
+        def watch() -> None:
             try:
-                outcome.set_result(work(abort))
-            except BaseException as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-        try:
-            while not wait([outcome], _TICK_SECONDS).done:
                 self._keep_watch()
                 if give_up and time.monotonic() >= give_up:
                     raise TimeoutError
-        except BaseException:
-            abort.set()
-            raise
-        return outcome.result()
+            except BaseException:
+                abort.set()
+                self.close()
+                raise
+
+        result: T = thread.run(partial(work, abort), watch, _TICK_SECONDS)
+        return result
+
+    def close(self) -> None:
+        """Let go of the thread. The worker can still log, and would start another for more work."""
+        if self._thread:
+            self._thread.close()
+            self._thread = None
 
     def _keep_watch(self) -> None:
         try:

@@ -98,18 +98,17 @@ class AssistantMessage:
     """In the order in which the model wrote them: a signature on reasoning holds only in its own place."""
     raw: str = ""
     """The text with its markers left in, if there were any."""
+    text: str = field(init=False, compare=False)
+    calls: list[ToolCall] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        """Worked out once, since every step of a turn reads each earlier message again."""
+        object.__setattr__(self, "text", "\n\n".join([part.text for part in self.parts if type(part) is Text]))
+        object.__setattr__(self, "calls", [part for part in self.parts if type(part) is ToolCall])
 
     @classmethod
     def of(cls, text: str, calls: Sequence[ToolCall] = (), *, raw: str = "") -> "AssistantMessage":
         return cls([Text(text=text), *calls] if text else list(calls), raw)
-
-    @property
-    def text(self) -> str:
-        return "\n\n".join(part.text for part in self.parts if isinstance(part, Text))
-
-    @property
-    def calls(self) -> list[ToolCall]:
-        return [part for part in self.parts if isinstance(part, ToolCall)]
 
     @property
     def reasoning(self) -> list[Reasoning]:
