@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_ALLOCATIONS = 10_000
+"""Between two collections. A turn makes little cyclic garbage, and the default of 700 looks for it many times."""
+
 _process_is_ours = False
 
 
@@ -12,6 +15,7 @@ def starting() -> Iterator[None]:
     """For the imports of a process that is Coldframe's own."""
     global _process_is_ours
     _process_is_ours = True
+    gc.set_threshold(_ALLOCATIONS)
     with uncollected():
         yield
 

@@ -70,7 +70,6 @@ class Attempt:
             if received > MAX_BYTES:
                 raise flood()
             yield chunk
-            self.seconds_left()
 
     def drain(self, rest: Iterable[object]) -> None:
         """Read past the end of an answer, since only a connection read to its end can be used again."""

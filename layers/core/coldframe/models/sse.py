@@ -39,6 +39,9 @@ def _frames(chunks: Iterable[bytes]) -> Iterator[Json]:
     latest = b""
     is_error = found_any = found_stray = False
     for line in _lines(chunks):
+        if not (line or unparsed or is_error):  # The blank line after a frame that has been passed on.
+            latest = b""
+            continue
         if line.startswith(b"data:"):
             latest = line[5:]
         elif line.startswith(_NOTHING_TO_READ):
