@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 
 import pytest
 
@@ -15,6 +16,9 @@ def pytest_configure():
     for name in list(os.environ):
         if name.upper().startswith(("AWS_", "COLDFRAME_", "OPENAI_")) or name.upper().endswith("_PROXY"):
             del os.environ[name]
+    # A shell's background job ignores Ctrl+C, and so would the commands that tests interrupt.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     # Dozens of tests start a Python, and each would compile the package anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(
