@@ -72,7 +72,10 @@ def test_a_viewer_turns_memory_on_in_a_shared_garden_and_undoes_what_was_remembe
     assert viewer.get(SOIL).status_code == 404
 
 
-def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(site, board, open_space):
+def test_nothing_typed_is_lost_and_a_file_is_forgotten_for_good(fresh_site, model, open_space):
+    site = fresh_site  # On the shared one, other tests' goals and history would be there too.
+    site.connect(model)
+    board = site.admin.new_space()
     ok(site.admin.put(SOIL, json={"content": "Clay"}))
     ok(site.admin.put("/api/memory/files/bank/pin.md", json={"content": "zebra"}))
     screen = open_space(board, reduced_motion="reduce")
